@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.case import Case, Contest
-from netf_cli.cluster.lloyd import kmeans
+from netf_cli.cluster.euclidean.lloyd import kmeans
 from netf_cli.cluster.paper import cluster_features
 from netf_cli.cluster.result import K_RANGE
 from netf_cli.cluster.scores import silhouette

@@ -41,6 +41,6 @@ def classify(
     TRAIN/TEST split, else by leave-one-out. Learns from features, unless --dist or --rho asks for
     nearest neighbours. Without INPUT, runs the eight data sets of Fuad (2016).
     """
-    from netf_cli.experiments.jobs.classify import run
+    from netf_cli.commands.classify import run
 
     say_all(run(configure(source, options)))

@@ -44,6 +44,6 @@ def cluster(source: Input, **options: Any) -> None:
     Writes assignments.csv, scores.csv and report.html. Labels, if any, set the default k and
     score the result; they never shape the clusters.
     """
-    from netf_cli.experiments.jobs.cluster import run
+    from netf_cli.commands.cluster import run
 
     say_all(run(configure(source, options)))

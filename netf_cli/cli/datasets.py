@@ -10,7 +10,7 @@ datasets = typer.Typer(help="List and fetch the benchmark data sets.", rich_mark
 @datasets.command("list")
 def list_() -> None:
     """Show each data set, and whether it is on this machine."""
-    from netf_cli.experiments.jobs.datasets import listing
+    from netf_cli.commands.datasets import listing
 
     say_all(listing())
 
@@ -20,6 +20,6 @@ def fetch(
     names: Annotated[list[str], typer.Argument(metavar="NAME", help="As `list` shows them.")],
 ) -> None:
     """Download data sets that are not yet on this machine."""
-    from netf_cli.experiments.jobs.datasets import fetch_all
+    from netf_cli.commands.datasets import fetch_all
 
     say_all(fetch_all(names))

@@ -10,6 +10,6 @@ def features(source: Input, **options: Any) -> None:
 
     Writes a table with the columns id, label, then the features.
     """
-    from netf_cli.experiments.jobs.features import run
+    from netf_cli.commands.features import run
 
     say_all(run(configure(source, options)))

@@ -25,6 +25,6 @@ from netf_cli.cli.terminal import say_all
 )
 def graph(source: Input, **options: Any) -> None:
     """Write or draw the graph of one series."""
-    from netf_cli.experiments.jobs.graph import run
+    from netf_cli.commands.graph import run
 
     say_all(run(configure(source, options)))

@@ -15,7 +15,7 @@ from netf_cli.distances import DISTANCES
 from netf_cli.features import SETS
 
 if TYPE_CHECKING:
-    from netf_cli.experiments.config import Config
+    from netf_cli.commands.config import Config
 
 Function = TypeVar("Function", bound=Callable[..., None])
 
@@ -48,7 +48,7 @@ class Command(TyperCommand):
     """A command whose help adds the defaults of `Config`, unless it says "; else" what happens."""
 
     def format_help(self, ctx: Any, formatter: Any) -> None:
-        from netf_cli.experiments.config import Config
+        from netf_cli.commands.config import Config
 
         for parameter in self.params:
             default = getattr(Config.model_fields.get(parameter.name or ""), "default", None)
@@ -61,7 +61,7 @@ class Command(TyperCommand):
 
 def configure(source: str | None, options: dict[str, Any]) -> "Config":
     """The settings from a command's argument, which may be a config, and from its options."""
-    from netf_cli.experiments.config import is_config, load_config
+    from netf_cli.commands.config import is_config, load_config
 
     if source is not None and is_config(source):
         return load_config(source, **options)

@@ -26,7 +26,7 @@ def reproduce(
     Writes each table, comparison.csv and report.html, which set our results beside those of Silva
     et al. (2022) and Fuad (2016). A data set that cannot be had is named, and the rest still runs.
     """
-    from netf_cli.experiments.papers.reproduce import reproduce
+    from netf_cli.commands.reproduce import reproduce
     from netf_cli.experiments.papers.selection import Selection
 
     if not reproduce(Selection.of(only, datasets, quick), check, options, say):

@@ -29,6 +29,6 @@ def sample(source: Input, **options: Any) -> None:
     Takes one of --rho, --points and --error. Writes id, label (if any), t and value of the kept
     points, and prints the error.
     """
-    from netf_cli.experiments.jobs.sample import run
+    from netf_cli.commands.sample import run
 
     say_all(run(configure(source, options)))

@@ -37,7 +37,7 @@ def simulate(
 
     Writes a table with the columns id, label, t and value.
     """
-    from netf_cli.experiments.config import load_config
-    from netf_cli.experiments.jobs.simulate import run
+    from netf_cli.commands.config import load_config
+    from netf_cli.commands.simulate import run
 
     say_all(run(load_config(config, **options)))

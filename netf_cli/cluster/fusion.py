@@ -13,7 +13,7 @@ from scipy.linalg import eigh
 from scipy.sparse import csr_array
 from sklearn.preprocessing import normalize
 
-from netf_cli.cluster.lloyd import kmeans
+from netf_cli.cluster.euclidean.lloyd import kmeans
 from netf_cli.cluster.silhouette import silhouettes
 from netf_cli.collection import Floats, Ints
 

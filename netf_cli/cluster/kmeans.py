@@ -7,12 +7,12 @@ import numpy as np
 from sklearn.base import ClusterMixin
 from sklearn.metrics import silhouette_score
 
-from netf_cli.cluster import lloyd
-from netf_cli.cluster.barycentres import Barycentres
-from netf_cli.cluster.medoids import Medoids
+from netf_cli.cluster.elastic.barycentres import Barycentres
+from netf_cli.cluster.elastic.lloyd import Run, series_kmeans
+from netf_cli.cluster.elastic.medoids import Medoids
+from netf_cli.cluster.euclidean import lloyd
 from netf_cli.cluster.result import Clustering, check_k, k_candidates
 from netf_cli.cluster.scores import agreement
-from netf_cli.cluster.series_lloyd import Run, series_kmeans
 from netf_cli.cluster.silhouette import silhouettes
 from netf_cli.collection import Collection, Floats, Ints
 from netf_cli.distances.euclidean import as_points

@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from netf_cli.cluster.lloyd import kmeans
+from netf_cli.cluster.euclidean.lloyd import kmeans
 from netf_cli.cluster.result import Clustering, check_k, k_candidates
 from netf_cli.cluster.scores import agreement
 from netf_cli.cluster.silhouette import EXACT_UP_TO, SAMPLE_SIZE, silhouettes

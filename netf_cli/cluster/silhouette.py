@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from netf_cli.cluster.panels import BATCH, measure, padded_points, put_in_panel, zeros
+from netf_cli.cluster.euclidean.panels import BATCH, measure, padded_points, put_in_panel, zeros
 from netf_cli.cluster.result import largest_first
 from netf_cli.collection import Floats, Ints, offsets_of
 from netf_cli.jit import kernel, routine

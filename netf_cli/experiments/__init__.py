@@ -1,1 +1,1 @@
-"""Configs, and the jobs and protocols that they describe."""
+"""The papers' tables with their figures and page, and the evaluation of the defaults."""

@@ -11,14 +11,14 @@ from numpy.typing import NDArray
 
 from netf_cli.collection import Collection
 from netf_cli.errors import InputError
-from netf_cli.io import cells, columns
-from netf_cli.io.arrays import array_series, names_columns
-from netf_cli.io.dates import looks_like_dates, read_times
-from netf_cli.io.layout import LAYOUTS
+from netf_cli.io.formats.arrays import array_series, names_columns
 from netf_cli.io.options import DEFAULTS, ReadOptions
 from netf_cli.io.raw import Raw, Table, channel_names
 from netf_cli.io.reading import Reading, reading_of
-from netf_cli.io.tables import table_series
+from netf_cli.io.table import cells, columns
+from netf_cli.io.table.layout import LAYOUTS
+from netf_cli.io.table.series import table_series
+from netf_cli.io.time.dates import looks_like_dates, read_times
 
 
 def as_collection(X: Any, options: ReadOptions = DEFAULTS) -> Collection:

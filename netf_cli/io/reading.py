@@ -10,14 +10,13 @@ import pandas as pd
 
 from netf_cli.collection import Collection
 from netf_cli.errors import InputError
-from netf_cli.io import folders
-from netf_cli.io.cleaning import cleaned
-from netf_cli.io.file import File, read_within_limits
-from netf_cli.io.formats import naming
+from netf_cli.io.formats import folders, naming
+from netf_cli.io.formats.file import File, read_within_limits
 from netf_cli.io.options import DEFAULTS, ReadOptions
+from netf_cli.io.prepare.cleaning import cleaned
+from netf_cli.io.prepare.windows import windows
 from netf_cli.io.raw import BATCH_POINTS, Raw
 from netf_cli.io.summary import Summary
-from netf_cli.io.windows import windows
 
 MAX_HELD_POINTS = 2**30
 """For work that needs all series at once."""

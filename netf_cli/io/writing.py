@@ -18,7 +18,7 @@ import pyarrow.csv
 from netf_cli.collection import Collection
 from netf_cli.errors import InputError
 from netf_cli.files import whole_file
-from netf_cli.io.cells import arrow_table
+from netf_cli.io.table.cells import arrow_table
 
 _SHEET_ROWS = 1_048_576
 _SHEET_COLUMNS = 16_384

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from netf_cli.experiments.jobs import features
+from netf_cli.commands import features
 
 
 def snapshot():

@@ -13,9 +13,9 @@ from netf_cli.classify.feature_classifier import FeatureClassifier
 from netf_cli.cluster.scores import agreement
 from netf_cli.cluster.series_clusterer import SeriesClusterer
 from netf_cli.collection import Collection
+from netf_cli.commands.config import Config
 from netf_cli.datasets import MissingData, load
 from netf_cli.errors import InputError
-from netf_cli.experiments.config import Config
 from netf_cli.experiments.evaluation.ablation import classification_trials, clustering_trials
 from netf_cli.experiments.evaluation.spec import Ablation
 from netf_cli.experiments.evaluation.summary import ablation_means, against_peers

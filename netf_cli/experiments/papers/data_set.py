@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 from netf_cli.cluster.paper import cluster_each_k, cluster_features
 from netf_cli.cluster.result import Clustering
 from netf_cli.collection import Collection, Ints
+from netf_cli.commands.config import Config
 from netf_cli.datasets import MissingData, entry_of, open_source
 from netf_cli.datasets.download import has_both_splits
 from netf_cli.errors import InputError, unknown_name
-from netf_cli.experiments.config import Config
 from netf_cli.experiments.papers.selection import experiment_of
 from netf_cli.experiments.papers.spec import Simulation
 from netf_cli.features.columns import meanings, set_names, wider_sets

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import pandas as pd
 
+from netf_cli.experiments.figures.page import Finding
 from netf_cli.experiments.papers import tables
 from netf_cli.experiments.papers.claims import Support, criterion, support
 from netf_cli.experiments.papers.comparison import compare
 from netf_cli.experiments.papers.fuad_tables import TASKS
 from netf_cli.experiments.papers.outcome import Outcome
-from netf_cli.report.papers.page import Finding
 
 _SCORE_NAMES = {"ari": "ARI", "nmi": "NMI", "silhouette": "Silhouette"}
 

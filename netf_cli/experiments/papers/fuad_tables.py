@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from netf_cli import progress
 from netf_cli.collection import Collection
+from netf_cli.commands.config import Config
 from netf_cli.datasets.download import has_both_splits
-from netf_cli.experiments.config import Config
 from netf_cli.experiments.papers.claims import rho_column
 from netf_cli.experiments.papers.data_set import DataSet
 from netf_cli.experiments.papers.tables import DECIMALS, Row

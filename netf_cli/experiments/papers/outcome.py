@@ -8,9 +8,9 @@ from pathlib import Path
 import pandas as pd
 
 from netf_cli import progress
+from netf_cli.commands.config import Config
 from netf_cli.datasets import MissingData
 from netf_cli.errors import InputError
-from netf_cli.experiments.config import Config
 from netf_cli.experiments.papers import tables
 from netf_cli.experiments.papers.claims import rho_column
 from netf_cli.experiments.papers.data_set import DataSet, Memo

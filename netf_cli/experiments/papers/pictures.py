@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, NamedTuple
 import pandas as pd
 
 from netf_cli.cluster.paper import protocol_points
+from netf_cli.experiments.figures import netf_figures
+from netf_cli.experiments.figures.rho_figures import against_rho
 from netf_cli.experiments.papers import tables
 from netf_cli.experiments.papers.claims import rho_column
 from netf_cli.experiments.papers.data_set import DataSet
 from netf_cli.experiments.papers.fuad_tables import TASKS
 from netf_cli.experiments.papers.spec import Experiment, Figure
 from netf_cli.report.page import png
-from netf_cli.report.papers import netf_figures
-from netf_cli.report.papers.rho_figures import against_rho
 
 if TYPE_CHECKING:
     import matplotlib.figure

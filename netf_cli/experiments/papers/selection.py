@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple, Self
 
+from netf_cli.commands.config import Config, load_config
 from netf_cli.datasets import entry_of
 from netf_cli.errors import InputError, unknown_name
-from netf_cli.experiments.config import Config, load_config
 from netf_cli.experiments.papers.spec import Experiment
 from netf_cli.files import shipped
 

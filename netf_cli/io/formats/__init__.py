@@ -1,4 +1,7 @@
-"""The table of formats. Each is a module with `read(file, options)`, loaded when it is needed."""
+"""The first stage: bytes to a table or to raw series.
+
+Each format is a module with `read(file, options)`, loaded when it is needed.
+"""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,10 +12,10 @@ from json import JSONDecodeError
 import pyarrow as pa
 
 from netf_cli.errors import InputError
-from netf_cli.io.file import File
+from netf_cli.io.formats.file import File
 from netf_cli.io.options import ReadOptions
 from netf_cli.io.raw import Raw, Table
-from netf_cli.io.tables import table_series
+from netf_cli.io.table.series import table_series
 
 # Of a data set that comes in several forms, the one listed first is read.
 FORMATS = {

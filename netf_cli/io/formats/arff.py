@@ -11,10 +11,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from netf_cli.errors import InputError
-from netf_cli.io import cells, columns, lines
-from netf_cli.io.file import File
+from netf_cli.io.formats import lines
+from netf_cli.io.formats.file import File
 from netf_cli.io.options import ReadOptions
 from netf_cli.io.raw import Raw
+from netf_cli.io.table import cells, columns
 
 _LAYOUT = "an .arff file"
 _ATTRIBUTE = re.compile(r"""('[^']*'|"[^"]*"|[^\s{]*)\s*(.*)""")

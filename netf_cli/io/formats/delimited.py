@@ -13,12 +13,12 @@ import pyarrow as pa
 import pyarrow.csv
 
 from netf_cli.errors import InputError
-from netf_cli.io import cells, columns, grid
-from netf_cli.io.arrays import names_columns
-from netf_cli.io.file import File, as_utf8
 from netf_cli.io.formats import ucr
+from netf_cli.io.formats.arrays import names_columns
+from netf_cli.io.formats.file import File, as_utf8
 from netf_cli.io.options import ReadOptions
 from netf_cli.io.raw import Raw, Table
+from netf_cli.io.table import cells, columns, grid
 
 MAX_COLUMNS = 200_000
 

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.lib import format as npy
 
 from netf_cli.errors import InputError
-from netf_cli.io.arrays import array_series
-from netf_cli.io.file import File
+from netf_cli.io.formats.arrays import array_series
+from netf_cli.io.formats.file import File
 from netf_cli.io.options import ReadOptions
 from netf_cli.io.raw import BATCH_POINTS, Raw
 

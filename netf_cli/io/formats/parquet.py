@@ -6,10 +6,10 @@ import pyarrow as pa
 from pyarrow.parquet import ParquetFile
 
 from netf_cli.errors import InputError
-from netf_cli.io.cells import plain_types
-from netf_cli.io.file import File
+from netf_cli.io.formats.file import File
 from netf_cli.io.options import ReadOptions
 from netf_cli.io.raw import BATCH_POINTS, HEAD_ROWS, Table
+from netf_cli.io.table.cells import plain_types
 
 MAX_EXPANSION = 10_000
 """Cells for each byte of the file. Runs of one value take no room, but times and values do."""

@@ -8,11 +8,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from netf_cli.errors import InputError
-from netf_cli.io import lines
-from netf_cli.io.dates import read_times
-from netf_cli.io.file import File
+from netf_cli.io.formats import lines
+from netf_cli.io.formats.file import File
 from netf_cli.io.options import ReadOptions
 from netf_cli.io.raw import Raw, first_in_each
+from netf_cli.io.time.dates import read_times
 
 _LAYOUT = "a .ts file"
 

@@ -6,10 +6,11 @@ from dataclasses import replace
 import numpy as np
 import pyarrow.compute as pc
 
-from netf_cli.io import cells, columns, lines
-from netf_cli.io.file import File
+from netf_cli.io.formats import lines
+from netf_cli.io.formats.file import File
 from netf_cli.io.options import ReadOptions
 from netf_cli.io.raw import Raw
+from netf_cli.io.table import cells, columns
 
 _FREQUENCIES = {
     "yearly": 1,

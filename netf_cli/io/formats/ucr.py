@@ -5,9 +5,10 @@ from collections.abc import Iterator
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from netf_cli.io import cells, lines
-from netf_cli.io.layout import LAYOUTS
+from netf_cli.io.formats import lines
 from netf_cli.io.raw import Raw
+from netf_cli.io.table import cells
+from netf_cli.io.table.layout import LAYOUTS
 
 
 def read_lines(

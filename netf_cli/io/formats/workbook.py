@@ -7,10 +7,10 @@ from zipfile import is_zipfile
 from python_calamine import CalamineError, CalamineWorkbook
 
 from netf_cli.errors import InputError, unknown_name
-from netf_cli.io.file import File, check_sizes, zip_members
-from netf_cli.io.grid import grid_table
+from netf_cli.io.formats.file import File, check_sizes, zip_members
 from netf_cli.io.options import ReadOptions
 from netf_cli.io.raw import Table
+from netf_cli.io.table.grid import grid_table
 
 
 def read(file: File, options: ReadOptions) -> Table:

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from netf_cli.cli.main import run
-from netf_cli.experiments.papers import reproduce
+from netf_cli.commands import reproduce
 from netf_cli.simulate import simulate
 
 

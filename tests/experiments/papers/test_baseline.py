@@ -3,8 +3,8 @@
 import pandas as pd
 import pytest
 
+from netf_cli.commands.reproduce import baseline_folder
 from netf_cli.experiments.papers import tables
-from netf_cli.experiments.papers.reproduce import baseline_folder
 
 
 def both(name):

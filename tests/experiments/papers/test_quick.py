@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
 
+from netf_cli.commands.reproduce import baseline_folder, reproduce
 from netf_cli.experiments.papers import data_set, tables
-from netf_cli.experiments.papers.reproduce import baseline_folder, reproduce
 from netf_cli.experiments.papers.selection import Selection
 
 

@@ -1,0 +1,1 @@
+"""k-means on points, where a centre is a mean."""

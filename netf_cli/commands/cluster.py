@@ -1,0 +1,196 @@
+"""`netf cluster`, by any of its three methods."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from netf_cli.cluster.result import Clustering, check_k
+from netf_cli.collection import Collection
+from netf_cli.commands import experiment
+from netf_cli.commands.config import Config, flag
+from netf_cli.commands.feature_file import FeatureFile
+from netf_cli.commands.inputs import Input, understood
+from netf_cli.commands.outputs import (
+    CLUSTER_FILES,
+    check_folder,
+    destination,
+    result_folder,
+)
+from netf_cli.commands.running import (
+    COMPUTING,
+    DISTANCE,
+    FEATURES,
+    READING,
+    computing,
+    distance_keys,
+    feature_keys,
+    using,
+    view_line,
+)
+from netf_cli.errors import InputError
+from netf_cli.features.extract import feature_batches, meanings, set_names
+from netf_cli.features.feature_set import FeatureSettings
+from netf_cli.features.plain import plain_features
+from netf_cli.io.options import ReadOptions
+from netf_cli.io.reading import Reading
+from netf_cli.io.writing import write_table
+
+_SHARED = ("input", "out", "method", "k", "report", *COMPUTING)
+_SEARCH = ("starts", "repetitions")
+_SCORES = {"ari": "ARI", "nmi": "NMI", "silhouette": "silhouette"}
+
+
+def run(config: Config) -> Iterator[str]:
+    if config.experiment or config.evaluation:
+        return experiment.run(config)
+    source, options = Input.of(config), config.group(ReadOptions)
+    if table := source.features(options):
+        return _cluster_feature_file(_with_method(config, "paper"), table)
+    return _cluster_series(_with_method(config, "views"), source.series(options))
+
+
+def _cluster_series(config: Config, reading: Reading) -> Iterator[str]:
+    keys = (*_SHARED, *READING, *_method_keys(config))
+    config = yield from using(config, keys, f"netf cluster --method {config.method}")
+    check_folder(destination(config, "cluster"), config, reading.paths)
+    series = reading.collection()
+    yield from understood(reading)
+
+    k, described = _wanted_k(config, series), None
+    with computing(config):
+        if config.method == "paper":
+            sets = set_names(config.set)
+            refused: list[str] = []
+            series, features = _features(series, sets, config, refused)
+            yield from (f"Skipped {reason}" for reason in refused)
+            found = _by_features(series, features, config)
+            described = features, meanings(sets, series.channels)
+        elif config.method == "kmeans":
+            found = _by_distance(series, k, config)
+        else:
+            from netf_cli.cluster.series_clusterer import cluster_series
+
+            found = cluster_series(series, k, config.seed, config.jobs)
+    yield from _deliver(series, found, described, config, keys)
+
+
+def _cluster_feature_file(config: Config, table: FeatureFile) -> Iterator[str]:
+    features, words, profiles = table
+    name = profiles.source
+    if config.method != "paper":
+        raise InputError(f"{name} holds features, but --method {config.method} needs series")
+    keys = (*_SHARED, *_SEARCH, "decimal", "encoding", "sheet")
+    config = yield from using(config, keys, "a table of features")
+    check_folder(destination(config, "cluster"), config)
+    yield f"{name}: a table of {features.shape[1]:,} features of {len(features):,} series"
+    found = _by_features(profiles, features, config)
+    found.notes.append(
+        "The input holds no series, so the report draws each row of scaled features."
+    )
+    yield from _deliver(profiles, found, (features, words), config, keys)
+
+
+def _deliver(
+    series: Collection,
+    found: Clustering,
+    described: tuple[pd.DataFrame, dict[str, str]] | None,
+    config: Config,
+    keys: tuple[str, ...],
+) -> Iterator[str]:
+    out = destination(config, "cluster")
+    with result_folder(out, config, keys, CLUSTER_FILES) as folder:
+        for name, table in _tables(series, found):
+            write_table(table, folder / name)
+        if config.report:
+            from netf_cli.report.clusters import write_cluster_report
+
+            features, words = described or plain_features(series)
+            settings = config.settings(keys)
+            write_cluster_report(folder / "report.html", series, found, features, words, settings)
+    yield from _lines(found, config, _wanted_k(config, series))
+    yield f"Wrote {out}"
+
+
+def _with_method(config: Config, default: str) -> Config:
+    """The config with its method spelt out: the one asked for, or the one its options imply."""
+    for_paper, for_kmeans = config.given(*FEATURES, "repetitions"), config.given(*DISTANCE)
+    if for_paper and for_kmeans and not config.method:
+        paper, kmeans = flag(for_paper[0]), flag(for_kmeans[0])
+        raise InputError(
+            f"{paper} is for --method paper, but {kmeans} is for --method kmeans; choose a method"
+        )
+    method = config.method or ("paper" if for_paper else "kmeans" if for_kmeans else default)
+    return config.model_copy(update={"method": method})
+
+
+def _method_keys(config: Config) -> list[str]:
+    if config.method == "paper":
+        return [*feature_keys(config), *_SEARCH]
+    return [*distance_keys(config), "starts"] if config.method == "kmeans" else []
+
+
+def _wanted_k(config: Config, series: Collection) -> int | None:
+    """None leaves the choice to the method."""
+    if isinstance(config.k, int):
+        check_k(config.k, len(series), series.source)
+        return config.k
+    if config.k == "auto" or series.labels is None:
+        return None
+    classes: int = pd.Series(series.labels).nunique()
+    return classes if classes > 1 else None
+
+
+def _features(
+    series: Collection, sets: tuple[str, ...], config: Config, refused: list[str]
+) -> tuple[Collection, pd.DataFrame]:
+    """The series that have features, and those features."""
+    numbered = replace(series, labels=np.arange(len(series)))
+    settings, skipped = config.group(FeatureSettings), refused if config.skip_bad else None
+    (table,) = feature_batches([numbered], sets, settings, config.jobs, skipped)
+    kept = table.pop("label")
+    return series.take(kept) if refused else series, table.set_index("id")
+
+
+def _by_features(series: Collection, features: pd.DataFrame, config: Config) -> Clustering:
+    from netf_cli.cluster.paper import cluster_features
+
+    k, search = _wanted_k(config, series), config.settings([*_SEARCH, "seed"])
+    return cluster_features(features, k, series.labels, **search, n_jobs=config.jobs)
+
+
+def _by_distance(series: Collection, k: int | None, config: Config) -> Clustering:
+    from netf_cli.cluster.kmeans import STARTS, cluster_by_distance
+
+    space = config.dist, config.rho, config.dtw_window, config.band
+    starts = config.starts or STARTS
+    return cluster_by_distance(
+        series, k, *space, starts, random_state=config.seed, n_jobs=config.jobs
+    )
+
+
+def _tables(series: Collection, found: Clustering) -> Iterator[tuple[str, pd.DataFrame]]:
+    yield "assignments.csv", pd.DataFrame({"id": series.ids, "cluster": found.clusters})
+    yield "scores.csv", pd.DataFrame({name: [found.scores[name]] for name in _SCORES})
+    if found.confidence is not None:
+        yield "confidence.csv", pd.DataFrame({"id": series.ids, "confidence": found.confidence})
+    if found.k_scores:
+        yield "k_scores.csv", pd.DataFrame(found.k_scores.items(), columns=["k", found.k_criterion])
+
+
+def _lines(found: Clustering, config: Config, wanted_k: int | None) -> Iterator[str]:
+    if found.k_scores:
+        why = f"by {found.k_criterion}"
+    elif found.k != wanted_k:
+        why = "all that the series allow"
+    else:
+        why = "as asked" if config.k else "as the labels have"
+    sizes = ", ".join(map(str, np.bincount(found.clusters)))
+    yield f"Method {config.method}, k = {found.k} ({why}); sizes {sizes}"
+    yield from found.notes
+    if found.view_weights:
+        yield view_line(found.view_weights)
+    scores = {name: found.scores[key] for key, name in _SCORES.items()}
+    if known := [f"{name} {score:.3f}" for name, score in scores.items() if np.isfinite(score)]:
+        yield f"Scores: {', '.join(known)}"

@@ -1,0 +1,40 @@
+"""The record of what made a result folder."""
+
+import json
+import platform
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from importlib import metadata
+from pathlib import Path
+
+from netf_cli.commands.config import Config
+
+RECORD = "run.json"
+_FORMAT = 1
+
+
+def write_record(folder: Path, config: Config, keys: Iterable[str] = Config.model_fields) -> None:
+    """Write `run.json` in `folder`, after the results. `keys` are the settings that applied."""
+    record = {
+        "format": _FORMAT,
+        "seed": config.seed,
+        "settings": config.settings(keys),
+        "files": sorted(path.name for path in folder.iterdir()),
+        "versions": _versions(),
+    }
+    text = json.dumps(record, indent=2)
+    (folder / RECORD).write_text(text + "\n", encoding="utf-8")
+
+
+def recorded_files(folder: Path) -> list[str]:
+    """The names of the files that the last run wrote in `folder`."""
+    with suppress(OSError, ValueError, LookupError, TypeError):
+        return [str(name) for name in json.loads((folder / RECORD).read_bytes())["files"]]
+    return []
+
+
+def _versions() -> dict[str, str]:
+    needs = [need for need in metadata.requires("netf") or [] if "extra ==" not in need]
+    names = ["netf", *(re.split(r"[^\w.-]", need)[0] for need in needs)]
+    return {"python": platform.python_version()} | {name: metadata.version(name) for name in names}

@@ -1,1 +1,0 @@
-"""One file a command: each `run(config)` does the work and yields the lines to print."""

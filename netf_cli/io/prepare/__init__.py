@@ -1,0 +1,1 @@
+"""The last stage: raw series to the clean ones, or the windows, that methods get."""

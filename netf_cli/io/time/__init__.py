@@ -1,0 +1,1 @@
+"""The third stage: cells to times, and times to steps and seasons."""

@@ -1,0 +1,219 @@
+"""A column of times to an array: numbers, dates, or dates that belong to a time zone."""
+
+import warnings
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from netf_cli.errors import InputError
+from netf_cli.io.table import cells
+from netf_cli.io.table.cells import Column, Mask
+
+Stamps = NDArray[Any]
+
+MONTHS = (
+    "january", "february", "march", "april", "may", "june",
+    "july", "august", "september", "october", "november", "december",
+)  # fmt: skip
+
+_ANY_MONTH = "|".join(month[:3] for month in MONTHS)
+_DAY_AND_MONTH = r"^(\d\d?)([./-])(\d\d?)[./-](\d\d(?:\d\d)?)(\D|$)"
+_UTC_OFFSET = r"^(.*\d:\d\d(?::[\d.]+)?) ?(?:Z|UTC|([+-])(\d\d):?(\d\d)?)$"
+_TIME_OF_DAY = r"^\d\d?:\d\d(:\d\d(\.\d+)?)?( ?[AaPp][Mm])?$"
+_DATE_LIKE = "^({})".format(
+    "|".join(
+        [
+            r"\d{1,4}[./-]\d\d?[./-]\d{1,4}(\b|T)",  # 31.01.2019
+            r"\d{4}([/-]|[ -]?[QMW])\d\d?$",  # 2019-01, 2019Q1
+            r"Q\d[ -]\d{4}$",  # Q1 2019
+            r"\d\d?/\d{4}$",  # 01/2019
+            r"\d\d?:\d\d",  # 10:30
+            # 31 Jan 2019, or Thursday, January 31, 2019
+            rf"([A-Z][a-z]+, )?(\d{{1,4}}[ .-]+)?(?i:{_ANY_MONTH})[a-z]*([ .,-]+\d|$)",
+        ]
+    )
+)
+_SERIAL_DAYS = range(10_000, 80_000)  # the years 1927 to 2118
+_JOINTS = {
+    "time": " ", "quarter": "Q", "month": "-", "week": "-W", "day": "-", "hour": " ", "minute": ":",
+}  # fmt: skip
+_BEFORE_YEAR = r"^(\d\d?[./-](?:\d\d?|[A-Za-z]+)[./-])"
+# What pandas would refuse or misread, respelled. In Arrow, \119 is group 1 and then 19.
+_SPELLINGS = {
+    r"^([A-Za-z]+-\d\d)$": r"1-\1",
+    _BEFORE_YEAR + r"(69|[7-9]\d)(\D|$)": r"\119\2\3",
+    _BEFORE_YEAR + r"(\d\d)(\D|$)": r"\120\2\3",
+    r"^(\d{4}) ?M(\d\d?)$": r"\1-\2",
+    r"^(\d{4}) (Q\d)$": r"\1\2",
+    r"^(Q\d)[ -](\d{4})$": r"\2\1",
+    r"^(\d{4})[ -]?W(\d\d?)$": r"\1-W\2-1",
+}
+
+
+def looks_like_dates(column: Column) -> bool:
+    if not cells.is_text(column):
+        return pa.types.is_temporal(column.type)
+    sample = cells.trimmed(column[:100])
+    sample = sample.filter(~cells.is_blank(sample))
+    is_date = cells.matches(sample, _DATE_LIKE) & cells.matches(sample, r"\d")
+    return bool(2 * is_date.sum() > len(sample))
+
+
+def read_times(column: Column, date_order: str | None) -> tuple[Stamps, Mask]:
+    """The times, and which rows have none that can be read."""
+    if pa.types.is_time(column.type):
+        column = column.cast(pa.string())
+    if cells.is_text(column):
+        return _from_text(column, date_order)
+    missing = cells.is_blank(column)
+    if pa.types.is_timestamp(column.type) and column.type.tz:
+        instants, local = _array(column), _array(pc.local_timestamp(column))
+        with suppress(pa.ArrowInvalid):
+            column = column.cast(pa.timestamp("s", column.type.tz))
+        return zoned(instants, local, _array(column.cast(pa.string()))), missing
+    if pa.types.is_date(column.type):
+        column = column.cast(pa.timestamp("s"))
+    elif not (pa.types.is_temporal(column.type) or pa.types.is_floating(column.type)):
+        kind = pa.int64() if pa.types.is_integer(column.type) else pa.float64()
+        column = column.cast(kind).fill_null(0)
+    stamps = _array(column)
+    return stamps, ~np.isfinite(stamps) if stamps.dtype.kind == "f" else missing
+
+
+def from_serial_days(stamps: Stamps) -> Stamps:
+    """A spreadsheet's dates that have lost their format, as dates; other times as they are."""
+    if stamps.dtype.kind not in "if" or not all(
+        int(day) in _SERIAL_DAYS for day in (stamps.min(), stamps.max())
+    ):
+        return stamps
+    return np.datetime64("1899-12-30") + np.round(stamps * 86_400).astype("m8[s]")
+
+
+def joined_parts(parts: dict[str, Column]) -> Column:
+    """A time that is spread over columns, such as year and month, as one text."""
+    texts = {name: cells.trimmed(part.cast(pa.string())) for name, part in parts.items()}
+    if "date" in texts:
+        texts["date"] = pc.replace_substring_regex(texts["date"], r"[ T]00:00:00[.0]*$", "")
+    for name in texts.keys() & {"quarter", "week"}:
+        texts[name] = pc.utf8_ltrim(texts[name], "QqWw")
+    for name in texts.keys() & {"hour", "minute"}:
+        texts[name] = pc.utf8_lpad(texts[name], 2, "0")
+    pieces = [piece for name, text in texts.items() for piece in (_JOINTS.get(name, ""), text)]
+    return pc.binary_join_element_wise(*pieces, ":00" if "hour" in texts else "", "")
+
+
+def zoned(instants: Stamps, local: Stamps, shown: Stamps) -> Stamps:
+    """Times that have three faces: what orders them, what a calendar sees, and what was written."""
+    faces = {"instant": instants, "local": local, "shown": shown}
+    stamps = np.empty(len(instants), [(name, face.dtype) for name, face in faces.items()])
+    for name, values in faces.items():
+        stamps[name] = values
+    return stamps
+
+
+def past_midnight(stamps: Stamps, starts: NDArray[Any]) -> Stamps:
+    """Times of day that go back only by more than 12 hours, as going on into the next day."""
+    elapsed = stamps["instant"]
+    steps = np.diff(elapsed, prepend=elapsed[:1])
+    steps[starts] = 0
+    goes_back = steps < np.timedelta64(0)
+    if (steps[goes_back] > np.timedelta64(-12, "h")).any():
+        return stamps
+    elapsed = elapsed + np.cumsum(goes_back).astype("m8[D]")
+    return zoned(elapsed, elapsed, stamps["shown"])
+
+
+def face(stamps: Stamps, name: str) -> Stamps:
+    return np.ascontiguousarray(stamps[name]) if stamps.dtype.names else stamps
+
+
+def in_zone(local: Stamps, owners: NDArray[Any], zone: str) -> Stamps:
+    """Local times as zoned ones. Of an hour that a series has twice, the first is summer time."""
+    is_first = ~pd.MultiIndex.from_arrays([owners, local]).duplicated()
+    try:
+        aware = pd.DatetimeIndex(local).tz_localize(zone, ambiguous=is_first)
+    except (KeyError, ValueError, OSError) as problem:
+        cause = str(problem).split(". ")[0]
+        raise InputError(f"--time-zone {zone} does not fit: {cause}") from None
+    return read_times(pa.array(aware), None)[0]
+
+
+def _array(column: Column) -> Stamps:
+    return column.to_numpy(zero_copy_only=False)
+
+
+def _from_text(texts: Column, date_order: str | None) -> tuple[Stamps, Mask]:
+    for kind in (pa.int64(), pa.timestamp("us")):
+        with suppress(pa.ArrowInvalid):
+            texts[:1].cast(kind)  # A cast that fails reads the whole column first.
+            return read_times(texts.cast(kind), date_order)
+    texts = cells.trimmed(texts)
+    if not looks_like_dates(texts):
+        with suppress(pa.ArrowInvalid):
+            return read_times(texts.cast(pa.int64()), date_order)
+        values, _ = cells.numbers(texts)
+        return values, ~np.isfinite(values)
+    distinct = pc.unique(texts.fill_null(""))
+    stamps = _parsed(distinct.to_pandas(), date_order)
+    codes = _array(pc.index_in(texts.fill_null(""), distinct))
+    return stamps[codes], np.isnat(face(stamps, "instant"))[codes]
+
+
+def _parsed(texts: pd.Series, date_order: str | None) -> Stamps:
+    if (is_time := texts.str.match(_TIME_OF_DAY)).mean() > 0.5:
+        elapsed = _since_midnight(texts.where(is_time))
+        return zoned(elapsed, elapsed, texts.to_numpy())
+    if not texts.str.match(_UTC_OFFSET).any():
+        return _local_dates(texts, date_order)
+    written, sign, hours, minutes = (part for _, part in texts.str.extract(_UTC_OFFSET).items())
+    ahead = (60 * hours.astype(float).fillna(0) + minutes.astype(float).fillna(0)).astype(int)
+    local = _local_dates(written.fillna(""), date_order)
+    instants = local - np.where(sign == "-", -ahead, ahead).astype("m8[m]")
+    return zoned(instants, local, texts.to_numpy())
+
+
+def _since_midnight(texts: pd.Series) -> Stamps:
+    clock = texts.str.rstrip(" AaPpMm")
+    elapsed = pd.to_timedelta(clock.where(clock.str.count(":") > 1, clock + ":00"), errors="coerce")
+    noon = pd.Timedelta(hours=12)
+    by_halves = elapsed % noon + texts.str.contains("[Pp]", na=False).astype(int) * noon
+    return elapsed.where(clock == texts, by_halves).to_numpy()
+
+
+def _local_dates(texts: pd.Series, date_order: str | None) -> Stamps:
+    day_first, fits_order = _day_first(texts, date_order)
+    plain = pa.array(texts.where(fits_order & texts.str.contains(r"\d\d")), pa.large_string())
+    year_first = r"\4-\3-\1" if day_first else r"\4-\1-\3"
+    for spelling, better in {**_SPELLINGS, _DAY_AND_MONTH: year_first + r"\5"}.items():
+        plain = pc.replace_substring_regex(plain, spelling, better)
+    pattern = "%G-W%V-%u" if cells.matches(plain, r"-W\d").any() else "mixed"
+    with warnings.catch_warnings(action="ignore"):
+        dates = pd.to_datetime(plain.to_pandas(), format=pattern, errors="coerce", utc=True)
+    dates = dates.dt.tz_localize(None).dt.as_unit("us")
+    return dates.where(dates.dt.year > 1).to_numpy()  # Year 1 stands for a date without a year.
+
+
+def _day_first(texts: pd.Series, date_order: str | None) -> tuple[bool, pd.Series]:
+    """Whether dates such as 01/02/2019 start with the day, and which of them can be read so."""
+    parts = texts.str.extract(_DAY_AND_MONTH)
+    first, second = parts[0].astype(float), parts[2].astype(float)
+    if first.isna().all():
+        return False, first.isna()
+    if date_order:
+        day_first = date_order == "dmy"
+    elif first.max() > 12 or second.max() > 12:
+        day_first = (first > 12).sum() >= (second > 12).sum()
+    elif (parts[1] == ".").any() or first.equals(second):
+        day_first = True  # No country puts the month first and writes dots.
+    else:
+        example = texts[(first != second) & first.notna()].iloc[0]
+        raise InputError(
+            f"{example!r} may have the day or the month first;"
+            " choose with --date-order dmy or --date-order mdy"
+        )
+    return bool(day_first), ~((second if day_first else first) > 12)

@@ -1,0 +1,98 @@
+from dataclasses import fields
+from pathlib import Path
+
+import pytest
+import typer
+
+from netf_cli.cli.main import app
+from netf_cli.commands.config import Config, flag, load_config
+from netf_cli.errors import InputError
+from netf_cli.features.feature_set import FeatureSettings
+from netf_cli.files import shipped
+from netf_cli.io.options import ReadOptions
+
+
+@pytest.fixture
+def load(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def load(text, **options):
+        Path("c.yaml").write_bytes(text if isinstance(text, bytes) else text.encode())
+        return load_config("c.yaml", **options)
+
+    return load
+
+
+def test_options_override_the_config_and_none_does_not(load):
+    config = load("seed: 3\nk: 4\nset: [netf, catch22]\nstarts:\n", k="auto", seed=None)
+    assert (config.seed, config.k, config.set) == (3, "auto", ("netf", "catch22"))
+    assert config.given("seed", "k", "starts", "rho") == ["seed", "k"]
+
+
+def test_leading_zeros_are_neither_octal_nor_lost(load):
+    config = load("series: 007\nseed: 010\n")
+    assert (config.series, config.seed) == ("007", 10)
+
+
+def test_one_sample_size_replaces_another(load):
+    assert load("rho: 0.5\n", points=9).given("rho", "points") == ["points"]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("sead: 1", "c.yaml: unknown key 'sead'; did you mean 'seed'?"),
+        ("id-column: a", "did you mean 'id_column'?"),
+        ("metod:", "did you mean 'method'?"),
+        ("experiment: {nmae: a}", "experiment: unknown key 'nmae'; did you mean 'name'?"),
+        (
+            "experiment: {figures: [{captoin: a}]}",
+            "figures.0: unknown key 'captoin'; did you mean 'caption'?",
+        ),
+        ("experiment: {simulated: {A: {lenght: 5}}}", "did you mean 'length'?"),
+        ("seed: -1", "c.yaml: seed: input should be greater than or equal to 0, not -1"),
+        ("n: yes", "c.yaml: n: input should be a number"),
+        ("k: 2.5", "positive whole number or 'auto'"),
+        ("seed: 1\nseed: 2", "line 2: 'seed' is set twice"),
+        ("seed: [1", "c.yaml, line 1"),
+        ("- a", "key: value"),
+        ("", "key: value"),
+        ("1: 2", "c.yaml"),
+        ("seed: 2020-13-45", "c.yaml"),
+        (b"\xff\x00\x01", "not YAML"),
+        ("seed: !!python/object/apply:os.mkdir [made]", "constructor"),
+    ],
+)
+def test_faults_are_explained_in_one_line(load, text, message):
+    with pytest.raises(InputError) as refusal:
+        load(text)
+    assert message in str(refusal.value)
+    assert "\n" not in str(refusal.value)
+    assert not Path("made").exists()
+
+
+def test_a_config_on_disk_comes_before_the_packaged_one(load):
+    assert load_config("configs/sample.yaml").path == shipped("configs", "sample.yaml")
+    with pytest.raises(InputError, match=r"did you mean 'sample\.yaml'"):
+        load_config("configs/sampel.yaml")
+    Path("configs").mkdir()
+    Path("configs/sample.yaml").write_text("points: 3")
+    assert load_config("configs/sample.yaml").points == 3
+
+
+def test_lower_layers_get_their_own_defaults():
+    assert Config().group(ReadOptions) == ReadOptions()
+    assert Config().group(FeatureSettings) == FeatureSettings()
+
+
+def test_options_keys_and_the_manual_agree():
+    commands = typer.main.get_command(app).commands
+    manual = (Path(__file__).parents[2] / "docs/commands.md").read_text(encoding="utf-8")
+    keys = set()
+    for name in ("simulate", "features", "cluster", "classify", "sample", "graph"):
+        for option in commands[name].params[1:]:
+            keys.add(option.name)
+            assert flag(option.name) in (*option.opts, *option.secondary_opts)
+            assert f"`{flag(option.name)}" in manual
+    assert Config.model_fields.keys() - keys == {"input", "parameters", "experiment", "evaluation"}
+    assert keys >= {field.name for field in fields(ReadOptions)}

@@ -1,0 +1,63 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from netf_cli import InputError
+from netf_cli.commands.config import load_config
+from netf_cli.experiments.evaluation.run import run_evaluation
+from netf_cli.experiments.evaluation.summary import against_peers
+from netf_cli.features.cache import caching
+from netf_cli.files import shipped, user_cache
+from tests.waves import waves
+
+
+@pytest.fixture
+def own_set(tmp_path, monkeypatch):
+    """A data folder that holds one set, Waves."""
+    folder = tmp_path / "data" / "ucr" / "Waves"
+    folder.mkdir(parents=True)
+    for seed, part in enumerate(["TRAIN", "TEST"]):
+        series, labels = waves(24, seed=seed, noise=0.8)
+        rows = np.column_stack([labels, [values[:60] for values in series]])
+        np.savetxt(folder / f"Waves_{part}.tsv", rows, delimiter="\t")
+    monkeypatch.setenv("NETF_DATA", str(tmp_path / "data"))
+
+
+def test_scores_the_sets_present_and_names_the_rest(own_set, tmp_path):
+    section = {"groups": {"own": ["Waves", "Beef"]}, "ablation": {"candidates": ["sbd"]}}
+    with caching():
+        lines = run_evaluation(load_config(evaluation=section, jobs=1), tmp_path)
+    assert not user_cache("features").exists()  # The times would be those of reading it.
+    assert lines[0].startswith("Missing") and "Beef" in lines[0]
+    trials = pd.read_csv(tmp_path / "ablation.csv", index_col=["task", "variant"])["all"]
+    assert {"without dtw", "only netf", "with sbd"} <= set(trials["clustering"].index)
+    for task in ("clustering", "classification"):
+        (score,) = pd.read_csv(tmp_path / f"{task}.csv")["netf"]
+        assert score > 0.8
+        assert trials[task, "all views"] == pytest.approx(score, abs=0.1)
+
+
+def test_refuses_to_run_on_nothing(own_set, tmp_path):
+    with pytest.raises(InputError, match="Beef"):
+        run_evaluation(load_config(evaluation={"groups": {"own": ["Beef"]}}), tmp_path)
+
+
+def test_contests_use_the_sets_that_both_sides_have():
+    scores = pd.DataFrame(
+        {
+            "group": ["a", "a", "a", "b", "b"],
+            "netf": [0.9, 0.5, 0.3, 0.7, 0.0],
+            "rival": [0.5, 0.5, 0.4, 0.5, np.nan],
+        }
+    )
+    overall = against_peers(scores, ["rival"]).set_index("group").loc["all"]
+    assert overall[["sets", "wins", "ties", "losses"]].tolist() == [4, 2, 1, 1]
+    assert overall[["netf_mean", "peer_mean", "p_value"]].tolist() == pytest.approx(
+        [0.6, 0.475, 0.5]
+    )
+
+
+def test_the_shipped_halves_keep_families_together():
+    groups = load_config(shipped("configs", "evaluation.yaml")).evaluation.groups
+    for family in ("Phalan", "GunPoint", "InsectEPG", "Worms"):
+        assert sum(any(family in name for name in names) for names in groups.values()) == 1

@@ -1,13 +1,17 @@
 """Network features, adaptive sampling, clustering and classification for time series."""
 
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+__version__ = "0.2.0"
 
 # Each name loads its module on first use, so that importing netf is quick and changes nothing.
 _HOMES = {
     "AdaptiveSampler": "transform.sampler",
     "Collection": "collection",
+    "DistanceKMeans": "cluster.kmeans",
     "FeatureClassifier": "classify.feature_classifier",
+    "Graph": "graphs.graph",
     "InputError": "errors",
     "NearestNeighborClassifier": "classify.neighbors",
     "NetF": "transform.netf",
@@ -19,14 +23,30 @@ _HOMES = {
     "natural_visibility_graph": "graphs",
     "quantile_graph": "graphs",
 }
-__all__ = list(_HOMES)
 
+if TYPE_CHECKING:
+    from netf_cli.classify.feature_classifier import FeatureClassifier as FeatureClassifier
+    from netf_cli.classify.neighbors import NearestNeighborClassifier as NearestNeighborClassifier
+    from netf_cli.cluster.kmeans import DistanceKMeans as DistanceKMeans
+    from netf_cli.cluster.series_clusterer import SeriesClusterer as SeriesClusterer
+    from netf_cli.collection import Collection as Collection
+    from netf_cli.distances.warping import dtw as dtw
+    from netf_cli.errors import InputError as InputError
+    from netf_cli.features.extract import extract_features as extract_features
+    from netf_cli.graphs import horizontal_visibility_graph as horizontal_visibility_graph
+    from netf_cli.graphs import natural_visibility_graph as natural_visibility_graph
+    from netf_cli.graphs import quantile_graph as quantile_graph
+    from netf_cli.graphs.graph import Graph as Graph
+    from netf_cli.sampling import adaptive_sample as adaptive_sample
+    from netf_cli.transform.netf import NetF as NetF
+    from netf_cli.transform.sampler import AdaptiveSampler as AdaptiveSampler
+else:
+    __all__ = list(_HOMES)
 
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    def __getattr__(name: str) -> Any:
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
 
-
-def __dir__() -> list[str]:
-    return __all__
+    def __dir__() -> list[str]:
+        return __all__

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from netf_cli.errors import InputError
+from netf_cli.errors import InputError, option
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
@@ -93,7 +93,7 @@ class Collection:
         if len(self.channels) > 1:
             raise self.error(
                 f"this needs one channel, but there are {len(self.channels)}"
-                f" ({', '.join(self.channels)}); choose one with --value-column"
+                f" ({', '.join(self.channels)}); choose one with {option('value_columns')}"
             )
         return self.data[0]
 
@@ -137,6 +137,10 @@ class Collection:
             frequency=part(self.frequency, rows),
             is_test=part(self.is_test, rows),
         )
+
+    def runs(self, count: int) -> Iterator["Collection"]:
+        """Runs of `count` series, in order."""
+        return (self.take(slice(first, first + count)) for first in range(0, len(self), count))
 
     def chunks(self, points: int) -> Iterator["Collection"]:
         """Runs of whole series, in order, each of about `points` points or one longer series."""

@@ -1,7 +1,14 @@
-"""The one error that netf raises for something that the user can put right."""
+"""The one error that netf raises for what the user can put right, and the words that advise."""
 
-from collections.abc import Iterable
+import shlex
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from difflib import get_close_matches
+from typing import Any
+
+Spelling = Callable[[str, Any], str]
+"""(a setting's key, its value or None) -> how the caller would write that."""
 
 
 class InputError(ValueError):
@@ -15,3 +22,45 @@ def unknown_name(kind: str, name: str, known: Iterable[str]) -> InputError:
     if nearest:
         return InputError(f"unknown {kind} {name!r}; did you mean {by_folded[nearest[0]]!r}?")
     return InputError(f"unknown {kind} {name!r}; choose from {', '.join(by_folded.values())}")
+
+
+def as_keyword(key: str, value: Any = None) -> str:
+    shown = f'"{value}"' if isinstance(value, str) else value
+    return f"{key}={'' if value is None else shown}"
+
+
+def as_flag(key: str, value: Any = None) -> str:
+    name = key.replace("_columns", "_column").replace("_", "-")  # Such an option is repeated.
+    if value is None or isinstance(value, bool):
+        return f"--no-{name}" if value is False else f"--{name}"
+    return f"--{name} {shlex.quote(str(value))}"
+
+
+_spelling: ContextVar[Spelling] = ContextVar("spelling", default=as_keyword)
+
+
+@contextmanager
+def spelled(spelling: Spelling) -> Iterator[None]:
+    """Inside the block, messages write settings in this way."""
+    token = _spelling.set(spelling)
+    try:
+        yield
+    finally:
+        _spelling.reset(token)
+
+
+def option(key: str, value: Any = None) -> str:
+    """A setting in the caller's language, for a message.
+
+    >>> print(option("missing", "drop"))
+    missing="drop"
+    >>> with spelled(as_flag):
+    ...     print(option("missing", "drop"))
+    --missing drop
+    """
+    return _spelling.get()(key, value)
+
+
+def worded(command: str, python: str) -> str:
+    """Advice that differs between the command line and Python by more than spelling."""
+    return command if _spelling.get() is as_flag else python

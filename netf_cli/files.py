@@ -1,13 +1,17 @@
 """Where netf's own files are, and how any output comes to appear whole or not at all."""
 
+import hashlib
 import os
 import shutil
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 
 import platformdirs
+
+_ARITHMETIC = ("numpy", "scipy", "scikit-learn")
 
 _unfinished: set[Path] = set()
 
@@ -17,6 +21,17 @@ def shipped(*parts: str) -> Path:
     package = Path(__file__).parent
     in_wheel = package / "_shipped"
     return (in_wheel if in_wheel.is_dir() else package.parent).joinpath(*parts)
+
+
+@cache
+def code_digest() -> bytes:
+    """A digest of the whole package, and of the releases of what does its arithmetic."""
+    from importlib.metadata import version
+
+    digest = hashlib.sha256(repr([version(name) for name in _ARITHMETIC]).encode())
+    for path in sorted(Path(__file__).parent.rglob("*.py")):
+        digest.update(path.read_bytes())
+    return digest.digest()
 
 
 def user_cache(*parts: str) -> Path:

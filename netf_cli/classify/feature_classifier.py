@@ -30,6 +30,8 @@ class FeatureClassifier(ClassifierMixin, SeriesEstimator):
     random_state : int, RandomState or None
     n_jobs : int
         Threads; -1 is all cores. The result does not depend on it.
+    missing : "drop", "interpolate" or None
+        What to do with gaps inside a series. None refuses them.
 
     Attributes
     ----------
@@ -45,9 +47,12 @@ class FeatureClassifier(ClassifierMixin, SeriesEstimator):
     ['up']
     """
 
-    def __init__(self, random_state: Any = 0, n_jobs: int | None = 1) -> None:
+    def __init__(
+        self, random_state: Any = 0, n_jobs: int | None = 1, missing: str | None = None
+    ) -> None:
         self.random_state = random_state
         self.n_jobs = n_jobs
+        self.missing = missing
 
     def fit(self, X: Any, y: Any) -> Self:
         """Learn from the series, with one label each."""

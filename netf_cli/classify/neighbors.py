@@ -1,7 +1,6 @@
 """Classify a series by the labels of its nearest neighbours."""
 
 from dataclasses import replace
-from functools import partial
 from numbers import Integral
 from typing import Any, Self
 
@@ -10,16 +9,10 @@ from numpy.typing import NDArray
 from sklearn.base import ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
-from netf_cli import progress
 from netf_cli.collection import Collection, Floats, Ints
 from netf_cli.errors import InputError
-from netf_cli.transform.resuming import resumable
 from netf_cli.transform.spaces import Space
 from netf_cli.transform.validation import SeriesEstimator, validated_labels, validated_series
-
-# A stopped command loses one chunk of queries: under DTW, some seconds of work.
-_CHUNK_CELLS = 2**36
-_CHUNK_QUERIES = 32, 1024
 
 
 class NearestNeighborClassifier(ClassifierMixin, SeriesEstimator):
@@ -39,6 +32,8 @@ class NearestNeighborClassifier(ClassifierMixin, SeriesEstimator):
         Sample with the band of Fuad (2016).
     n_jobs : int
         Threads; -1 is all cores. The result does not depend on it.
+    missing : "drop", "interpolate" or None
+        What to do with gaps inside a series. None refuses them.
 
     Examples
     --------
@@ -55,6 +50,7 @@ class NearestNeighborClassifier(ClassifierMixin, SeriesEstimator):
         window: int | None = None,
         band: bool = False,
         n_jobs: int = 1,
+        missing: str | None = None,
     ) -> None:
         self.dist = dist
         self.rho = rho
@@ -62,6 +58,7 @@ class NearestNeighborClassifier(ClassifierMixin, SeriesEstimator):
         self.window = window
         self.band = band
         self.n_jobs = n_jobs
+        self.missing = missing
 
     def fit(self, X: Any, y: Any) -> Self:
         """Compress and keep the series, with one label each."""
@@ -100,19 +97,7 @@ class NearestNeighborClassifier(ClassifierMixin, SeriesEstimator):
         return self._winners(indices[~itself].reshape(len(indices), -1))
 
     def _nearest(self, queries: Collection, count: int) -> tuple[Floats, Ints]:
-        space, known = replace(self._space, n_jobs=1), self._known
-        search = resumable(partial(_search, space, known, count))
-        size = _CHUNK_QUERIES[1]
-        if space.distance.geometry == "warping":
-            cells = queries.lengths.mean() * known.data.size
-            size = int(np.clip(_CHUNK_CELLS / cells, *_CHUNK_QUERIES))
-        found = []
-        for first in range(0, len(queries), size):
-            progress.report("Classifying", first, len(queries))
-            found.append(search(queries.take(slice(first, first + size)), self.n_jobs))
-        progress.report("Classifying", len(queries), len(queries))
-        distances, indices = np.hsplit(np.concatenate(found), 2)
-        return distances, indices.astype(np.int64)
+        return replace(self._space, n_jobs=self.n_jobs).nearest(queries, self._known, count)
 
     def _shares(self, neighbours: Ints) -> Floats:
         votes = np.zeros((len(neighbours), len(self.classes_)))
@@ -130,10 +115,3 @@ class NearestNeighborClassifier(ClassifierMixin, SeriesEstimator):
                 f"the number of neighbours is {self.n_neighbors!r}, but must be a whole number"
                 f" from 1 to the {available} labelled series to choose from"
             )
-
-
-def _search(
-    space: Space, known: Collection, count: int, queries: Collection, n_jobs: int
-) -> Floats:
-    """Distances and indices side by side, as the cache holds them."""
-    return np.hstack(replace(space, n_jobs=n_jobs).nearest(queries, known, count))

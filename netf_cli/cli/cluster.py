@@ -1,40 +1,19 @@
 from typing import Any
 
-from netf_cli.cli.options import (
-    COMPUTING,
-    DISTANCE,
-    FEATURES,
-    OUT_FOLDER,
-    READING,
-    REPORT,
-    Input,
-    configure,
-    option,
-    takes,
-)
+from netf_cli.cli.options import OUT_FOLDER, Input, configure, takes
 from netf_cli.cli.terminal import say_all
+from netf_cli.commands.config import COMPUTING, DISTANCE, READING
 
 
 @takes(
-    option(
-        "k",
-        str,
-        "Clusters; else as many as the labels' classes, or auto without labels.",
-        metavar="N|auto",
-    ),
-    option(
-        "method",
-        str,
-        "views fuses several views of the series; paper is the NetF paper's protocol, implied by"
-        " --set; kmeans works under a distance, and is implied by --dist or --rho. Else views.",
-        metavar="views|paper|kmeans",
-    ),
+    "k",
+    "method",
     OUT_FOLDER,
-    REPORT,
-    *FEATURES,
+    "report",
+    "set",
     *DISTANCE,
-    option("starts", int, "Starts of each k-means run; else the method's own number."),
-    option("repetitions", int, "Runs that the paper method's scores are the mean of."),
+    "starts",
+    "repetitions",
     *COMPUTING,
     *READING,
 )

@@ -1,10 +1,11 @@
 from typing import Any
 
-from netf_cli.cli.options import COMPUTING, FEATURES, OUT_TABLE, READING, Input, configure, takes
+from netf_cli.cli.options import Input, configure, takes
 from netf_cli.cli.terminal import say_all
+from netf_cli.commands.config import COMPUTING, READING
 
 
-@takes(*FEATURES, OUT_TABLE, *COMPUTING, *READING)
+@takes("set", "out", *COMPUTING, *READING)
 def features(source: Input, **options: Any) -> None:
     """Describe each series by a row of features.
 

@@ -13,7 +13,7 @@ from typing import Annotated
 
 import typer
 
-from netf_cli import files, progress
+from netf_cli import __version__, files, progress
 from netf_cli.cli.classify import classify
 from netf_cli.cli.cluster import cluster
 from netf_cli.cli.datasets import datasets
@@ -24,7 +24,7 @@ from netf_cli.cli.reproduce import reproduce
 from netf_cli.cli.sample import sample
 from netf_cli.cli.simulate import simulate
 from netf_cli.cli.terminal import bars, complain, say
-from netf_cli.errors import InputError
+from netf_cli.errors import InputError, as_flag, spelled
 
 BAD_INPUT = 2
 CRASH = 70  # EX_SOFTWARE, since 1 means that a regression check failed.
@@ -50,9 +50,7 @@ def netf(
 ) -> None:
     """Network features, adaptive sampling, clustering and classification for time series."""
     if version:
-        from importlib import metadata
-
-        say(f"netf {metadata.version('netf')}")
+        say(f"netf {__version__}")
         raise typer.Exit
     if context.invoked_subcommand is None:
         say(context.get_help())
@@ -61,7 +59,7 @@ def netf(
 def run(arguments: Sequence[str]) -> int:
     """Run a command line and return its exit status."""
     try:
-        with progress.listening(bars.note):
+        with progress.listening(bars.note), spelled(as_flag):
             return typer.main.get_command(app).main(arguments, "netf", standalone_mode=False) or 0
     except typer.TyperException as problem:
         complain(problem.format_message())

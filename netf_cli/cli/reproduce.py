@@ -2,8 +2,9 @@ from typing import Annotated, Any
 
 import typer
 
-from netf_cli.cli.options import COMPUTING, OUT_FOLDER, takes
+from netf_cli.cli.options import OUT_FOLDER, takes
 from netf_cli.cli.terminal import say
+from netf_cli.commands.config import COMPUTING
 
 CHECK_FAILED = 1
 
@@ -27,7 +28,7 @@ def reproduce(
     et al. (2022) and Fuad (2016). A data set that cannot be had is named, and the rest still runs.
     """
     from netf_cli.commands.reproduce import reproduce
-    from netf_cli.experiments.papers.selection import Selection
+    from netf_cli.commands.selection import Selection
 
     if not reproduce(Selection.of(only, datasets, quick), check, options, say):
         raise typer.Exit(CHECK_FAILED)

@@ -8,14 +8,13 @@ from sklearn.base import ClusterMixin
 from sklearn.metrics import silhouette_score
 
 from netf_cli.cluster.elastic.barycentres import Barycentres
-from netf_cli.cluster.elastic.lloyd import Run, series_kmeans
+from netf_cli.cluster.elastic.lloyd import series_kmeans
 from netf_cli.cluster.elastic.medoids import Medoids
 from netf_cli.cluster.euclidean import lloyd
-from netf_cli.cluster.result import Clustering, check_k, k_candidates
+from netf_cli.cluster.result import Clustering, Partition, check_k, k_candidates
 from netf_cli.cluster.scores import agreement
 from netf_cli.cluster.silhouette import silhouettes
 from netf_cli.collection import Collection, Floats, Ints
-from netf_cli.distances.euclidean import as_points
 from netf_cli.errors import InputError
 from netf_cli.transform.spaces import Space
 from netf_cli.transform.validation import SeriesEstimator, seed_of, validated_series
@@ -35,7 +34,7 @@ class DistanceKMeans(ClusterMixin, SeriesEstimator):
     Parameters
     ----------
     n_clusters : int
-    dist, rho, window, band, n_jobs
+    dist, rho, window, band, n_jobs, missing
         As for `NearestNeighborClassifier`.
     n_init : int
         Seeded starts, of which the one with the least inertia is kept.
@@ -71,6 +70,7 @@ class DistanceKMeans(ClusterMixin, SeriesEstimator):
         max_iter: int = MAX_ITER,
         random_state: Any = 0,
         n_jobs: int = 1,
+        missing: str | None = None,
     ) -> None:
         self.n_clusters = n_clusters
         self.dist = dist
@@ -81,6 +81,7 @@ class DistanceKMeans(ClusterMixin, SeriesEstimator):
         self.max_iter = max_iter
         self.random_state = random_state
         self.n_jobs = n_jobs
+        self.missing = missing
 
     def fit(self, X: Any, y: Any = None) -> Self:
         space = Space(self.dist, self.rho, self.window, self.band, self.n_jobs)
@@ -142,7 +143,7 @@ def cluster_by_distance(
     clusters = clusters_for(k, n_init)
     scores = agreement(collection.labels, clusters)
     scores["silhouette"] = _silhouettes(series, space, [clusters], seed)[0]
-    if space.distance.geometry == "euclidean":
+    if as_points := space.distance.points:
         return Clustering(clusters, k, scores, as_points(series), k_scores)
     notes = []
     if len(series) > _SERIES_FOR_SILHOUETTE:
@@ -159,12 +160,11 @@ def _check_settings(series: Collection, k: int, n_init: int, max_iter: int) -> N
 
 def _best_run(
     series: Collection, space: Space, k: int, starts: int, max_iter: int, seed: int
-) -> Run:
-    if space.distance.geometry == "euclidean":
+) -> Partition:
+    if as_points := space.distance.points:
         found = lloyd.kmeans(as_points(series), k, starts, seed, space.n_jobs, max_iter=max_iter)
-        centres = list(found.centres.reshape(k, len(series.data), -1))
-        return Run(found.labels, centres, found.inertia, found.iterations)
-    warping = space.distance.geometry == "warping"
+        return found._replace(centres=found.centres.reshape(k, len(series.data), -1))
+    warping = space.distance.takes_window
     geometry = Barycentres(series, space.window) if warping else Medoids(series, space)
     return series_kmeans(geometry, k, starts, seed, max_iter, space.n_jobs)
 
@@ -177,7 +177,7 @@ def _silhouettes(
     series: Collection, space: Space, partitions: list[Ints], seed: int
 ) -> list[float]:
     """Each partition's average silhouette under the space's own distance."""
-    if space.distance.geometry == "euclidean":
+    if as_points := space.distance.points:
         return silhouettes(as_points(series), partitions, space.n_jobs).tolist()
     drawn = _drawn(series, _SERIES_FOR_SILHOUETTE, seed)
     some = series.take(drawn)

@@ -9,9 +9,10 @@ from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
 from netf_cli.collection import Collection, Floats
-from netf_cli.distances import DISTANCES, distance_named
+from netf_cli.distances import DISTANCES
 from netf_cli.distances.distance import Distance
-from netf_cli.distances.normalise import resampled, standardised
+from netf_cli.distances.resampling import resampled
+from netf_cli.scaling import standardised
 from netf_cli.transform.views import View
 
 LANDMARKS = 2_000
@@ -66,7 +67,7 @@ def landmark_rows(series: Collection, seed: int) -> list[int]:
 def compare(name: str, landmarks: Collection, seed: int, n_jobs: int | None) -> Comparison:
     """The view that is named, which can be any feature set or distance."""
     if name in DISTANCES:
-        return Comparison(_shape_distances(distance_named(name), landmarks, n_jobs))
+        return Comparison(_shape_distances(DISTANCES[name], landmarks, n_jobs))
     if name == "netf":
         middles = Projection(name, standardised(_middles(landmarks)), seed, n_jobs)
         return Comparison(euclidean_distances(middles.of_landmarks))
@@ -77,7 +78,7 @@ def compare(name: str, landmarks: Collection, seed: int, n_jobs: int | None) -> 
 def _shape_distances(distance: Distance, series: Collection, n_jobs: int | None) -> Floats:
     length = int(min(np.median(series.lengths), _SHAPE_POINTS))
     short = standardised(resampled(standardised(series), length))
-    window = {"window": max(1, int(length * _WINDOW))} if distance.geometry == "warping" else {}
+    window = {"window": max(1, int(length * _WINDOW))} if distance.takes_window else {}
     return distance.matrix(short, short, n_jobs=n_jobs, **window)
 
 

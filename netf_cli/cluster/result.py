@@ -1,6 +1,7 @@
 """What every clustering method returns, and the rules on k and numbering that they share."""
 
 from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,6 +10,17 @@ from netf_cli.collection import Floats, Ints
 from netf_cli.errors import InputError
 
 K_RANGE = range(2, 21)
+
+
+class Partition(NamedTuple):
+    """One run of k-means."""
+
+    labels: Ints
+    centres: Any
+    """An array for each cluster."""
+    inertia: float
+    """The sum of squared distances from the members to their centres."""
+    iterations: int
 
 
 @dataclass(frozen=True, eq=False)

@@ -41,6 +41,8 @@ class SeriesClusterer(ClusterMixin, SeriesEstimator):
     random_state : int, RandomState or None
     n_jobs : int
         Threads; -1 is all cores. The result does not depend on it.
+    missing : "drop", "interpolate" or None
+        What to do with gaps inside a series. None refuses them.
 
     Attributes
     ----------
@@ -68,11 +70,16 @@ class SeriesClusterer(ClusterMixin, SeriesEstimator):
     """
 
     def __init__(
-        self, n_clusters: int | None = None, random_state: Any = 0, n_jobs: int | None = 1
+        self,
+        n_clusters: int | None = None,
+        random_state: Any = 0,
+        n_jobs: int | None = 1,
+        missing: str | None = None,
     ) -> None:
         self.n_clusters = n_clusters
         self.random_state = random_state
         self.n_jobs = n_jobs
+        self.missing = missing
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Cluster the series. `y` is ignored."""

@@ -10,31 +10,21 @@ from numpy.typing import NDArray
 
 from netf_cli.collection import Collection, Floats
 from netf_cli.commands import experiment
-from netf_cli.commands.config import Config
-from netf_cli.commands.inputs import Input, opened, understood
+from netf_cli.commands.config import COMPUTING, DISTANCE, READING, Config
+from netf_cli.commands.inputs import opened, understood
 from netf_cli.commands.outputs import (
     CLASSIFY_FILES,
     check_folder,
     destination,
     result_folder,
 )
-from netf_cli.commands.running import (
-    COMPUTING,
-    DISTANCE,
-    READING,
-    computing,
-    distance_keys,
-    using,
-    view_line,
-)
+from netf_cli.commands.running import computing, distance_keys, plain_features, using, view_line
 from netf_cli.errors import InputError
-from netf_cli.features.plain import plain_features
-from netf_cli.io.options import ReadOptions
 from netf_cli.io.reading import Reading
 from netf_cli.io.writing import write_table
 from netf_cli.report.tallies import in_reading_order, label_texts
 
-_SHARED = (*READING, *COMPUTING, "predict", "leave_one_out", "report")
+_SHARED = ("input", *READING, *COMPUTING, "predict", "leave_one_out", "report")
 _NEIGHBORS = (*DISTANCE, "neighbors")
 _MOST_CLASSES_PRINTED = 60
 
@@ -54,12 +44,7 @@ def run(config: Config) -> Iterator[str]:
     if config.experiment or config.evaluation:
         return experiment.run(config)
     if config.input is None and not config.predict:
-        from netf_cli.experiments.papers.run import classify_paper_sets, with_paper_settings
-
-        what = "netf classify without INPUT"
-        return experiment.run_in_folder(
-            classify_paper_sets, with_paper_settings(config), _NEIGHBORS, what
-        )
+        return experiment.classify_paper_sets(config, _NEIGHBORS)
     return _classify(config)
 
 
@@ -89,7 +74,7 @@ def _classify(config: Config) -> Iterator[str]:
     asked = known if asked is None else asked
     pairs = pd.DataFrame({"label": label_texts(asked), "predicted": answers.labels.astype(str)})
     pairs = pairs.dropna()
-    with result_folder(out, config, keys, CLASSIFY_FILES) as folder:
+    with result_folder(out, config, CLASSIFY_FILES) as folder:
         for name, table in _tables(asked, answers, pairs):
             write_table(table, folder / name)
         if config.report:
@@ -100,7 +85,7 @@ def _classify(config: Config) -> Iterator[str]:
                 asked,
                 answers.labels,
                 *plain_features(asked),
-                config.settings(keys),
+                config.settings(),
                 answers.confidence,
                 answers.view_weights,
             )
@@ -135,15 +120,14 @@ def _split(series: Collection, config: Config) -> tuple[Collection, Collection |
 
 def _to_predict(source: str, config: Config, known: Collection) -> tuple[Reading, Collection]:
     """Read `source` as INPUT was read, except that it may lack the column of labels."""
-    given, options = Input(source), config.group(ReadOptions)
+    reading, options = opened(config, source), config.reading
     if options.label_column is not None:
         with suppress(InputError):  # Any fault but the labels' comes up again below.
-            reading = given.series(options)
             asked = reading.collection()
             # A column chosen by its number is always there, but may hold each first value.
             if not options.label_column.isdigit() or set(asked.lengths + 1) != set(known.lengths):
                 return reading, asked
-    reading = given.series(replace(options, label_column=None))
+    reading.options = replace(options, label_column=None)
     return reading, reading.collection()
 
 

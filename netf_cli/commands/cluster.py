@@ -9,35 +9,23 @@ import pandas as pd
 from netf_cli.cluster.result import Clustering, check_k
 from netf_cli.collection import Collection
 from netf_cli.commands import experiment
-from netf_cli.commands.config import Config, flag
-from netf_cli.commands.feature_file import FeatureFile
-from netf_cli.commands.inputs import Input, understood
+from netf_cli.commands.config import DISTANCE, READING, Config
+from netf_cli.commands.feature_file import FeatureFile, HoldsFeatures
+from netf_cli.commands.inputs import opened, understood
 from netf_cli.commands.outputs import (
     CLUSTER_FILES,
     check_folder,
     destination,
     result_folder,
 )
-from netf_cli.commands.running import (
-    COMPUTING,
-    DISTANCE,
-    FEATURES,
-    READING,
-    computing,
-    distance_keys,
-    feature_keys,
-    using,
-    view_line,
-)
-from netf_cli.errors import InputError
-from netf_cli.features.extract import feature_batches, meanings, set_names
-from netf_cli.features.feature_set import FeatureSettings
-from netf_cli.features.plain import plain_features
-from netf_cli.io.options import ReadOptions
+from netf_cli.commands.running import computing, distance_keys, plain_features, using, view_line
+from netf_cli.errors import InputError, option
+from netf_cli.features.columns import meanings, set_names, settings_of
+from netf_cli.features.extract import feature_batches
 from netf_cli.io.reading import Reading
 from netf_cli.io.writing import write_table
 
-_SHARED = ("input", "out", "method", "k", "report", *COMPUTING)
+_SHARED = ("input", "method", "k", "report")
 _SEARCH = ("starts", "repetitions")
 _SCORES = {"ari": "ARI", "nmi": "NMI", "silhouette": "silhouette"}
 
@@ -45,17 +33,22 @@ _SCORES = {"ari": "ARI", "nmi": "NMI", "silhouette": "silhouette"}
 def run(config: Config) -> Iterator[str]:
     if config.experiment or config.evaluation:
         return experiment.run(config)
-    source, options = Input.of(config), config.group(ReadOptions)
-    if table := source.features(options):
-        return _cluster_feature_file(_with_method(config, "paper"), table)
-    return _cluster_series(_with_method(config, "views"), source.series(options))
-
-
-def _cluster_series(config: Config, reading: Reading) -> Iterator[str]:
-    keys = (*_SHARED, *READING, *_method_keys(config))
-    config = yield from using(config, keys, f"netf cluster --method {config.method}")
+    for_series = _with_method(config, "views")
+    keys, reading = _method_keys(for_series), opened(config)
     check_folder(destination(config, "cluster"), config, reading.paths)
-    series = reading.collection()
+    try:
+        series = reading.collection()
+    except HoldsFeatures as found:
+        return _cluster_feature_file(_with_method(config, "paper"), found.table)
+    return _cluster_series(for_series, keys, reading, series)
+
+
+def _cluster_series(
+    config: Config, keys: list[str], reading: Reading, series: Collection
+) -> Iterator[str]:
+    what = f"netf cluster --method {config.method}"
+    tuning = settings_of(config.set) if config.method == "paper" else ()
+    config = yield from using(config, (*_SHARED, *READING, *keys), what, tuning)
     yield from understood(reading)
 
     k, described = _wanted_k(config, series), None
@@ -73,7 +66,7 @@ def _cluster_series(config: Config, reading: Reading) -> Iterator[str]:
             from netf_cli.cluster.series_clusterer import cluster_series
 
             found = cluster_series(series, k, config.seed, config.jobs)
-    yield from _deliver(series, found, described, config, keys)
+    yield from _deliver(series, found, described, config)
 
 
 def _cluster_feature_file(config: Config, table: FeatureFile) -> Iterator[str]:
@@ -83,13 +76,12 @@ def _cluster_feature_file(config: Config, table: FeatureFile) -> Iterator[str]:
         raise InputError(f"{name} holds features, but --method {config.method} needs series")
     keys = (*_SHARED, *_SEARCH, "decimal", "encoding", "sheet")
     config = yield from using(config, keys, "a table of features")
-    check_folder(destination(config, "cluster"), config)
     yield f"{name}: a table of {features.shape[1]:,} features of {len(features):,} series"
     found = _by_features(profiles, features, config)
     found.notes.append(
         "The input holds no series, so the report draws each row of scaled features."
     )
-    yield from _deliver(profiles, found, (features, words), config, keys)
+    yield from _deliver(profiles, found, (features, words), config)
 
 
 def _deliver(
@@ -97,17 +89,16 @@ def _deliver(
     found: Clustering,
     described: tuple[pd.DataFrame, dict[str, str]] | None,
     config: Config,
-    keys: tuple[str, ...],
 ) -> Iterator[str]:
     out = destination(config, "cluster")
-    with result_folder(out, config, keys, CLUSTER_FILES) as folder:
+    with result_folder(out, config, CLUSTER_FILES) as folder:
         for name, table in _tables(series, found):
             write_table(table, folder / name)
         if config.report:
             from netf_cli.report.clusters import write_cluster_report
 
             features, words = described or plain_features(series)
-            settings = config.settings(keys)
+            settings = config.settings()
             write_cluster_report(folder / "report.html", series, found, features, words, settings)
     yield from _lines(found, config, _wanted_k(config, series))
     yield f"Wrote {out}"
@@ -115,19 +106,20 @@ def _deliver(
 
 def _with_method(config: Config, default: str) -> Config:
     """The config with its method spelt out: the one asked for, or the one its options imply."""
-    for_paper, for_kmeans = config.given(*FEATURES, "repetitions"), config.given(*DISTANCE)
+    for_paper = config.given("set", *config.tuning, "repetitions")
+    for_kmeans = config.given(*DISTANCE)
     if for_paper and for_kmeans and not config.method:
-        paper, kmeans = flag(for_paper[0]), flag(for_kmeans[0])
+        paper, kmeans = option(for_paper[0]), option(for_kmeans[0])
         raise InputError(
             f"{paper} is for --method paper, but {kmeans} is for --method kmeans; choose a method"
         )
     method = config.method or ("paper" if for_paper else "kmeans" if for_kmeans else default)
-    return config.model_copy(update={"method": method})
+    return replace(config, method=method)  # type: ignore[arg-type]
 
 
 def _method_keys(config: Config) -> list[str]:
     if config.method == "paper":
-        return [*feature_keys(config), *_SEARCH]
+        return ["set", *_SEARCH]
     return [*distance_keys(config), "starts"] if config.method == "kmeans" else []
 
 
@@ -147,7 +139,7 @@ def _features(
 ) -> tuple[Collection, pd.DataFrame]:
     """The series that have features, and those features."""
     numbered = replace(series, labels=np.arange(len(series)))
-    settings, skipped = config.group(FeatureSettings), refused if config.skip_bad else None
+    settings, skipped = config.feature_settings, refused if config.skip_bad else None
     (table,) = feature_batches([numbered], sets, settings, config.jobs, skipped)
     kept = table.pop("label")
     return series.take(kept) if refused else series, table.set_index("id")
@@ -156,7 +148,8 @@ def _features(
 def _by_features(series: Collection, features: pd.DataFrame, config: Config) -> Clustering:
     from netf_cli.cluster.paper import cluster_features
 
-    k, search = _wanted_k(config, series), config.settings([*_SEARCH, "seed"])
+    k, search = _wanted_k(config, series), config.settings()
+    search = {key: search[key] for key in (*_SEARCH, "seed") if key in search}
     return cluster_features(features, k, series.labels, **search, n_jobs=config.jobs)
 
 

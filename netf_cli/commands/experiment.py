@@ -1,43 +1,51 @@
 """Configs that run over many data sets, whichever of `cluster` and `classify` is given them."""
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from netf_cli.commands.config import Config
 from netf_cli.commands.outputs import destination, result_folder
-from netf_cli.commands.running import COMPUTING, computing, using
+from netf_cli.commands.running import computing, using
+from netf_cli.commands.selection import experiment_of, shipped_config
+from netf_cli.experiments.protocol import Protocol
+from netf_cli.features.columns import settings_of
 
-_PROTOCOL = (
-    "starts",
-    "repetitions",
-    "quantiles",
-    "zscore",
-    "seasonal_window",
-    "band",
-    "dtw_window",
-    "neighbors",
-)
+_PROTOCOL = ("experiment", "starts", "repetitions", "band", "dtw_window", "neighbors")
+
+Work = Callable[[Protocol, Path], Iterable[str]]
+"""Writes in a folder, and returns the lines to print."""
 
 
 def run(config: Config) -> Iterator[str]:
     if config.experiment:
         from netf_cli.experiments.papers.run import run_experiment
 
-        return run_in_folder(run_experiment, config, ("experiment", *_PROTOCOL), "an experiment")
+        tuning = [one for sets in config.experiment.features.values() for one in settings_of(sets)]
+        config = yield from using(config, _PROTOCOL, "an experiment", tuning)
+        yield from _in_folder(partial(run_experiment, experiment_of(config)), config, "tables")
+    elif evaluation := config.evaluation:
+        from netf_cli.experiments.evaluation.run import run_evaluation
 
-    from netf_cli.experiments.evaluation.run import run_evaluation
+        config = yield from using(config, ["evaluation"], "an evaluation")
+        yield from _in_folder(partial(run_evaluation, evaluation), config, "tables")
 
-    return run_in_folder(run_evaluation, config, ("evaluation",), "an evaluation")
+
+def classify_paper_sets(config: Config, keys: Iterable[str]) -> Iterator[str]:
+    """The data sets of Fuad's Table 1, with the paper's settings wherever the user gave none."""
+    from netf_cli.experiments.papers import run
+
+    paper = shipped_config("fuad_table_1")
+    kept = {key: getattr(paper, key) for key in run.METHOD_KEYS if not config.given(key)}
+    config = yield from using(replace(config, **kept), keys, "netf classify without INPUT")
+    work = partial(run.classify_paper_sets, experiment_of(paper), paper.group(Protocol))
+    yield from _in_folder(work, config, "classify")
 
 
-def run_in_folder(
-    work: Callable[[Config, Path], Iterable[str]], config: Config, keys: Iterable[str], what: str
-) -> Iterator[str]:
-    """Run `work`, which writes in a folder and returns lines to print. `keys` are its settings."""
-    keys = ("out", *COMPUTING, *keys)
-    config = yield from using(config, keys, what)
-    out = destination(config, "tables" if config.experiment or config.evaluation else "classify")
-    with result_folder(out, config, keys) as folder, computing(config):
-        lines = list(work(config, folder))
+def _in_folder(work: Work, config: Config, ending: str) -> Iterator[str]:
+    out = destination(config, ending)
+    with result_folder(out, config) as folder, computing(config):
+        lines = list(work(config.group(Protocol), folder))
     yield from lines
     yield f"Wrote {out}"

@@ -7,12 +7,12 @@ from itertools import chain, islice
 import pandas as pd
 
 from netf_cli.collection import Collection
-from netf_cli.commands.config import Config
+from netf_cli.commands.config import READING, Config
 from netf_cli.commands.inputs import opened, understood
 from netf_cli.commands.outputs import check_file, destination
-from netf_cli.commands.running import READING, computing, feature_keys, using
-from netf_cli.features.extract import feature_batches, set_names
-from netf_cli.features.feature_set import FeatureSettings
+from netf_cli.commands.running import computing, using
+from netf_cli.features.columns import set_names, settings_of
+from netf_cli.features.extract import feature_batches
 from netf_cli.io.reading import Reading
 from netf_cli.io.writing import check_format, write_batches
 
@@ -20,7 +20,7 @@ from netf_cli.io.writing import check_format, write_batches
 def run(config: Config) -> Iterator[str]:
     sets = set_names(config.set)
     what = f"netf features --set {','.join(sets)}"
-    config = yield from using(config, (*READING, *feature_keys(config)), what)
+    config = yield from using(config, ("input", *READING, "set"), what, settings_of(sets))
     out = destination(config, "features.csv")
     check_format(out)
     reading = opened(config)
@@ -29,7 +29,7 @@ def run(config: Config) -> Iterator[str]:
     counts: Counter[str] = Counter()
 
     def tables() -> Iterator[pd.DataFrame]:
-        settings, skipped = config.group(FeatureSettings), refused if config.skip_bad else None
+        settings, skipped = config.feature_settings, refused if config.skip_bad else None
         for table in feature_batches(_batches(reading), sets, settings, config.jobs, skipped):
             values = table.drop(columns=["id", "label"])
             counts["features"] = values.shape[1]

@@ -2,17 +2,20 @@
 
 from collections.abc import Iterator
 
-from netf_cli.commands.config import Config
+from netf_cli.commands.config import READING, Config
 from netf_cli.commands.inputs import opened, understood
 from netf_cli.commands.outputs import check_file, destination
-from netf_cli.commands.running import READING, using
+from netf_cli.commands.running import using
 from netf_cli.errors import InputError
+from netf_cli.graphs.limits import QUANTILES
 from netf_cli.report.graph import KINDS, check_graph_output, write_graph
 
 
 def run(config: Config) -> Iterator[str]:
-    keys = (*READING, "kind", "series", *["quantiles"] * (config.kind == "qg"))
-    config = yield from using(config, keys, f"netf graph --kind {config.kind}")
+    keys = ("input", *READING, "kind", "series")
+    config = yield from using(
+        config, keys, f"netf graph --kind {config.kind}", [QUANTILES] * (config.kind == "qg")
+    )
     out = destination(config, f"{config.kind}.graphml")
     check_graph_output(config.kind, out)
     reading = opened(config)
@@ -29,7 +32,9 @@ def run(config: Config) -> Iterator[str]:
     series = collection.take([ids.index(name)])
     values = series.values  # Outside the block below, since its error names the file already.
     try:
-        graph = write_graph(values, series.times, config.kind, out, config.quantiles, name)
+        graph = write_graph(
+            values, series.times, config.kind, out, config.tuning.get("quantiles", 50), name
+        )
     except InputError as problem:
         raise series.error(str(problem), 0) from None
     yield f"Wrote {out}: {KINDS[config.kind]}, {graph.n_nodes:,} nodes, {len(graph.edges):,} edges"

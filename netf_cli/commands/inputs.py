@@ -1,56 +1,22 @@
-"""A command's INPUT, which holds series or a table of their features."""
+"""A command's INPUT, and what is said of it."""
 
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 
 from netf_cli.commands.config import Config
-from netf_cli.commands.feature_file import FeatureFile, feature_file
-from netf_cli.datasets import CATALOGUE, open_source
+from netf_cli.commands.feature_file import refuse_features
+from netf_cli.datasets import open_source
 from netf_cli.errors import InputError
-from netf_cli.io.formats import naming
-from netf_cli.io.formats.file import File
-from netf_cli.io.formats.folders import files_at, pooled
-from netf_cli.io.options import ReadOptions
-from netf_cli.io.reading import Reading, standard_input
+from netf_cli.io.reading import Reading
 
 
-class Input:
-    """A source that can be looked at more than once, even if it is a pipe."""
-
-    def __init__(self, source: str) -> None:
-        self._source = source
-        self._file: File | None = None
-        if source == "-":
-            with naming("standard input"):
-                self._file = standard_input()
-        elif Path(source).is_fifo():
-            with naming(source):
-                (self._file,) = files_at(Path(source))
-        elif source not in CATALOGUE and Path(source).is_file():
-            self._file = File(source, Path(source))
-
-    @classmethod
-    def of(cls, config: Config) -> "Input":
-        if config.input is None:
-            raise InputError(f"{config.path}: the key 'input' must name the series to read")
-        return cls(config.input)
-
-    def features(self, options: ReadOptions) -> FeatureFile | None:
-        """None for series, which is what a layout declares the rows to be."""
-        return feature_file(self._file, options) if self._file and not options.layout else None
-
-    def series(self, options: ReadOptions) -> Reading:
-        if table := self.features(options):
-            name = table.profiles.source
-            raise InputError(f"{name} holds features, not series; only netf cluster takes those")
-        if (piped := self._file) and not piped.path:
-            name = piped.source
-            return Reading.of_raw(lambda: pooled([piped], name, options), options, name)
-        return open_source(self._source, options)
-
-
-def opened(config: Config) -> Reading:
-    return Input.of(config).series(config.group(ReadOptions))
+def opened(config: Config, source: str | None = None) -> Reading:
+    """INPUT, or another source that is read in the same way."""
+    if not (source := source or config.input):
+        raise InputError(f"{config.path}: the key 'input' must name the series to read")
+    reading = open_source(source, config.reading)
+    if not config.layout:  # A layout declares the rows to be series.
+        reading.screen = refuse_features
+    return reading
 
 
 def understood(reading: Reading, refused: Sequence[str] = ()) -> Iterator[str]:

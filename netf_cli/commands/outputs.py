@@ -68,9 +68,7 @@ def _same(one: str | Path, other: Path) -> bool:
 
 
 @contextmanager
-def result_folder(
-    folder: Path, config: Config, keys: Iterable[str], optional: Iterable[str] = ()
-) -> Iterator[Path]:
+def result_folder(folder: Path, config: Config, optional: Iterable[str] = ()) -> Iterator[Path]:
     """Yield a folder to write in. On success its files and their record move into `folder`.
 
     Of the `optional` files, those that the last run wrote and this one does not are removed.
@@ -79,7 +77,7 @@ def result_folder(
     earlier = set(recorded_files(folder))
     with files.staging(folder) as stage:
         yield stage
-        write_record(stage, config, keys)
+        write_record(stage, config)
         for path in sorted(folder / staged.name for staged in stage.iterdir() if staged.is_file()):
             check_file(path, config)
             if path.name in _FIXED_NAMES:

@@ -3,7 +3,6 @@
 import json
 import platform
 import re
-from collections.abc import Iterable
 from contextlib import suppress
 from importlib import metadata
 from pathlib import Path
@@ -14,12 +13,12 @@ RECORD = "run.json"
 _FORMAT = 1
 
 
-def write_record(folder: Path, config: Config, keys: Iterable[str] = Config.model_fields) -> None:
-    """Write `run.json` in `folder`, after the results. `keys` are the settings that applied."""
+def write_record(folder: Path, config: Config) -> None:
+    """Write `run.json` in `folder`, after the results."""
     record = {
         "format": _FORMAT,
         "seed": config.seed,
-        "settings": config.settings(keys),
+        "settings": config.settings(),
         "files": sorted(path.name for path in folder.iterdir()),
         "versions": _versions(),
     }

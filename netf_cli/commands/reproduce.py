@@ -7,10 +7,12 @@ from typing import Any
 import pandas as pd
 
 from netf_cli import files
-from netf_cli.commands.config import Config, load_config
+from netf_cli.commands.config import COMPUTING, Config, tuning_settings
+from netf_cli.commands.config_file import load_config
 from netf_cli.commands.outputs import DEFAULT_FOLDER, check_folder, check_not_the_users
 from netf_cli.commands.record import RECORD, write_record
-from netf_cli.commands.running import COMPUTING, computing
+from netf_cli.commands.running import computing
+from netf_cli.commands.selection import Selection, experiment_of
 from netf_cli.errors import InputError
 from netf_cli.experiments.figures.page import Section, write_papers_report
 from netf_cli.experiments.papers.comparison import COLUMNS, compare
@@ -18,7 +20,7 @@ from netf_cli.experiments.papers.data_set import Memo
 from netf_cli.experiments.papers.findings import findings, headline
 from netf_cli.experiments.papers.outcome import Outcome, compute, missing_lines
 from netf_cli.experiments.papers.regression import check
-from netf_cli.experiments.papers.selection import Selection
+from netf_cli.experiments.protocol import Protocol
 
 COMPARISON = "comparison.csv"
 REPORT = "report.html"
@@ -50,20 +52,23 @@ def reproduce(
     memo: Memo = {}
     with computing(run):
         for config in configs:
-            outcomes.append(outcome := compute(config, memo, selection.quick))
+            outcome = compute(experiment_of(config), config.group(Protocol), memo, selection.quick)
+            outcomes.append(outcome)
             _write_with_record(outcome, config, folder)
             lacking = f"; sets missing: {len(outcome.missing)}" * bool(outcome.missing)
             say(f"{outcome.experiment.name}: {headline(outcome)}{lacking}")
 
     with files.staging(folder) as stage:
         _write_overview(outcomes, stage, selection.quick)
-        write_record(stage, run, COMPUTING)
+        write_record(stage, run.only(COMPUTING))
     for line in missing_lines({name: why for one in outcomes for name, why in one.missing.items()}):
         say(line)
     say(f"Wrote the tables, {COMPARISON} and {REPORT} in {folder}")
     if not checking:
         return True
-    passed, lines = check(outcomes, baseline_folder(selection.quick), selection)
+    passed, lines = check(
+        outcomes, baseline_folder(selection.quick), selection.only, bool(selection.datasets)
+    )
     for line in lines:
         say(line)
     return passed
@@ -73,7 +78,8 @@ def _write_with_record(outcome: Outcome, config: Config, folder: Path) -> None:
     """Each table has its own record, since a folder may hold the tables of several runs."""
     with files.staging(folder) as stage:
         outcome.write(stage)
-        write_record(stage, config, config.model_fields_set - {"out"})
+        tuning = [one for one in tuning_settings("set").values() if config.given(one.key)]
+        write_record(stage, config.only(config.keys_given - {"out"}, tuning))
         (stage / RECORDS).mkdir()
         (stage / RECORD).rename(stage / RECORDS / f"{outcome.experiment.name}.json")
 

@@ -2,49 +2,48 @@
 
 from collections.abc import Generator, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
-from dataclasses import fields
+
+import pandas as pd
 
 from netf_cli import parallel
-from netf_cli.commands.config import Config
-from netf_cli.distances import distance_named
+from netf_cli.collection import Collection
+from netf_cli.commands.config import COMPUTING, DISTANCE, SECTIONS, Config
+from netf_cli.distances import DISTANCES
 from netf_cli.errors import InputError
 from netf_cli.features.cache import caching
-from netf_cli.features.columns import set_names
-from netf_cli.io.options import ReadOptions
-
-READING = ("input", "out", *(field.name for field in fields(ReadOptions)))
-COMPUTING = ("seed", "jobs", "cache", "scheduler")
-FEATURES = ("set", "quantiles", "zscore", "seasonal_window")
-DISTANCE = ("dist", "rho", "band", "dtw_window")
+from netf_cli.features.columns import meanings
+from netf_cli.features.extract import feature_table
+from netf_cli.settings import Setting
 
 
-def using(config: Config, keys: Iterable[str], what: str) -> Generator[str, None, Config]:
-    """The config with only `keys` set. Yields a line that names the settings dropped."""
-    keys = {*keys, *COMPUTING}
-    if config.given(*{"experiment", "evaluation"} - keys):
+def using(
+    config: Config, keys: Iterable[str], what: str, tuning: Iterable[Setting] = ()
+) -> Generator[str, None, Config]:
+    """The config with only these settings. Yields a line that names those dropped."""
+    keys = {"out", *keys, *COMPUTING}
+    if config.given(*{*SECTIONS} - keys):
         raise InputError(f"{config.path} describes an experiment, which netf cluster runs")
-    if unused := sorted(config.model_fields_set - keys):
+    used = config.only(keys, tuning)
+    if unused := sorted(config.keys_given - used.keys_given):
         yield f"Ignored, as {what} has no use for it: {', '.join(unused)}"
-    return config.only(keys)
-
-
-def feature_keys(config: Config) -> list[str]:
-    """Those of `FEATURES` that the chosen sets use."""
-    sets = set(set_names(config.set))
-    unused = {"quantiles": not sets & {"netf", "qg"}, "seasonal_window": "tsfeatures" not in sets}
-    return [key for key in FEATURES if not unused.get(key)]
+    return used
 
 
 def distance_keys(config: Config) -> list[str]:
     """Those of `DISTANCE` that the chosen distance uses."""
-    warps = distance_named(config.dist).geometry == "warping"
-    if warps and config.window and not config.step and config.dtw_window is None:
+    distance = DISTANCES[config.dist]
+    if distance.takes_window and config.window and not config.step and config.dtw_window is None:
         raise InputError(
             "--window cuts the series into pieces: add --step if that is meant,"
             " or use --dtw-window to limit DTW"
         )
-    unused = {"dtw_window": not warps, "band": config.dist == "dft"}
-    return [key for key in DISTANCE if not unused.get(key)]
+    used = {"dtw_window": distance.takes_window, "band": distance.takes_band}
+    return [key for key in DISTANCE if used.get(key, True)]
+
+
+def plain_features(series: Collection) -> tuple[pd.DataFrame, dict[str, str]]:
+    """The features that a report describes groups by, and what each measures."""
+    return feature_table(series, "plain"), meanings("plain", series.channels)
 
 
 @contextmanager

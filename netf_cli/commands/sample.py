@@ -10,15 +10,15 @@ import numpy as np
 import pandas as pd
 
 from netf_cli.collection import Collection
-from netf_cli.commands.config import SAMPLE_SIZES, Config
+from netf_cli.commands.config import READING, SAMPLE_SIZES, Config
 from netf_cli.commands.inputs import opened, understood
 from netf_cli.commands.outputs import check_file, destination
-from netf_cli.commands.running import READING, using
+from netf_cli.commands.running import using
 from netf_cli.files import whole_file
 from netf_cli.io.writing import check_format, series_table, write_batches
 from netf_cli.sampling.batch import MAX_EXACT_LENGTH, Sample, check_request, sample_collection
 
-_KEYS = (*READING, *SAMPLE_SIZES, "band", "plot")
+_KEYS = ("input", *READING, *SAMPLE_SIZES, "band", "plot")
 _METHODS = {
     "exact": "exact (the true optimum)",
     "band": "the best within the paper's band",

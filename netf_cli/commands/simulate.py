@@ -10,7 +10,7 @@ from netf_cli.commands.running import using
 from netf_cli.io.writing import check_format, series_table, write_batches
 from netf_cli.simulate import simulated_batches
 
-_KEYS = ("dgp", "n", "T", "parameters", "out")
+_KEYS = ("dgp", "n", "T", "parameters")
 
 
 def run(config: Config) -> Iterator[str]:

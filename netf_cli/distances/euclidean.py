@@ -4,10 +4,10 @@ import numpy as np
 
 from netf_cli.collection import Collection, Floats
 from netf_cli.distances.distance import Distance
-from netf_cli.distances.scale import rescaled, safe_exponent
 from netf_cli.jit import kernel
 from netf_cli.lanes import WIDTH, aligned_zeros, load, splat, total
 from netf_cli.parallel import spread
+from netf_cli.scaling import rescaled, safe_exponent
 
 _ROWS_PER_TASK = 32
 _ROWS_PER_PASS = 4
@@ -64,4 +64,4 @@ def _summed_squares(rows: Floats, columns: Floats, squares: Floats) -> None:
             squares[row + 2, column], squares[row + 3, column] = total(sum2), total(sum3)
 
 
-ED = Distance(euclidean_matrix, geometry="euclidean")
+ED = Distance(euclidean_matrix, points=as_points)

@@ -5,7 +5,7 @@ import numpy as np
 from netf_cli.collection import Collection
 from netf_cli.distances.compression import curves, with_series
 from netf_cli.distances.distance import Distance
-from netf_cli.distances.euclidean import euclidean_matrix
+from netf_cli.distances.euclidean import as_points, euclidean_matrix
 
 
 def low_frequencies(collection: Collection, rho: float, band: bool, n_jobs: int) -> Collection:
@@ -22,5 +22,5 @@ def _of_curves(collection: Collection, rho: float, band: bool, n_jobs: int) -> C
     return low_frequencies(curves(collection, rho, band, n_jobs), rho, band, n_jobs)
 
 
-DFT = Distance(euclidean_matrix, low_frequencies, geometry="euclidean")
-DFT_PLA = Distance(euclidean_matrix, _of_curves, geometry="euclidean")
+DFT = Distance(euclidean_matrix, low_frequencies, points=as_points, takes_band=False)
+DFT_PLA = Distance(euclidean_matrix, _of_curves, points=as_points)

@@ -10,8 +10,8 @@ from scipy import fft
 
 from netf_cli.collection import Collection, Floats
 from netf_cli.distances.distance import Distance
-from netf_cli.distances.normalise import standardised
 from netf_cli.parallel import spread
+from netf_cli.scaling import standardised
 
 _BLOCK_POINTS = 1 << 15  # correlations in work at once: they should stay in the cache
 
@@ -40,8 +40,7 @@ def sbd_matrix(a: Collection, b: Collection, n_jobs: int = 1) -> Floats:
                 row[constant] = 1
         return np.maximum(1 - best, 0)
 
-    chunks = [a.take(slice(first, first + step)) for first in range(0, len(a), step)]
-    return np.concatenate(list(spread(distances, chunks, n_jobs)))
+    return np.concatenate(list(spread(distances, list(a.runs(step)), n_jobs)))
 
 
 def _unit_spectra(series: Collection, size: int) -> NDArray[np.complex128]:

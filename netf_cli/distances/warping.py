@@ -11,11 +11,11 @@ from netf_cli.distances.bundle import NO_WINDOW, Series
 from netf_cli.distances.compression import kept_values
 from netf_cli.distances.distance import Distance
 from netf_cli.distances.pairs import Pairs, warp_pairs
-from netf_cli.distances.scale import rescaled, safe_exponent
 from netf_cli.distances.single_pair import warp_pair
 from netf_cli.errors import InputError
 from netf_cli.lanes import WIDTH
 from netf_cli.parallel import spread
+from netf_cli.scaling import rescaled, safe_exponent
 
 _CELLS_PER_TASK = 2**27
 _PAIRS_PER_TASK = 2**16
@@ -112,4 +112,4 @@ def _distances(
     return distances
 
 
-DTW = Distance(dtw_matrix, kept_values, dtw_search, geometry="warping")
+DTW = Distance(dtw_matrix, kept_values, dtw_search, takes_window=True)

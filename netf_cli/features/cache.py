@@ -7,6 +7,7 @@ never believed. That is why runs need no locks, and why any failure of the disk 
 
 import hashlib
 import os
+import pickle
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
@@ -15,7 +16,7 @@ from pathlib import Path
 import numpy as np
 
 from netf_cli.collection import Collection, Floats
-from netf_cli.files import user_cache
+from netf_cli.files import code_digest, user_cache
 
 MAX_BYTES = 2**30
 
@@ -39,6 +40,14 @@ def caching(enabled: bool = True) -> Iterator[None]:
 
 def active_cache() -> "FeatureCache | None":
     return _active.get()
+
+
+def recipe(step: object) -> bytes:
+    """A digest of our code and of a function, pickled with all that it is bound to.
+
+    So no setting or part of a fitted state can be forgotten. Pickles are only hashed, never loaded.
+    """
+    return hashlib.sha256(code_digest() + pickle.dumps(step)).digest()
 
 
 def series_digest(series: Collection) -> bytes:

@@ -12,8 +12,8 @@ import pycatch22
 import pycatch22_rs
 
 from netf_cli.collection import Collection, Floats
-from netf_cli.features.feature_set import FeatureSet, FeatureSettings
-from netf_cli.features.rescale import rescaled
+from netf_cli.features.feature_set import FeatureSet
+from netf_cli.scaling import near_zero
 
 _MIN_LENGTH_2021 = 4
 
@@ -49,7 +49,7 @@ _MEANINGS = {
 }
 
 
-def _compute(series: Collection, settings: FeatureSettings, state: None) -> Floats:
+def _compute(series: Collection) -> Floats:
     features = np.full((len(series), len(_MEANINGS)), np.nan)
     for row, values in _varying(series):
         features[row] = pycatch22.catch22_all(values, mask_nans=False)["values"]
@@ -57,7 +57,7 @@ def _compute(series: Collection, settings: FeatureSettings, state: None) -> Floa
     return features
 
 
-def _compute_2021(series: Collection, settings: FeatureSettings, state: None) -> Floats:
+def _compute_2021(series: Collection) -> Floats:
     computed = np.full((len(series), pycatch22_rs.N_FEATURES), np.nan)
     for row, values in _varying(series):
         if len(values) >= _MIN_LENGTH_2021:
@@ -72,12 +72,11 @@ def _compute_2021(series: Collection, settings: FeatureSettings, state: None) ->
 
 def _varying(series: Collection) -> Iterator[tuple[int, Floats]]:
     """Each series that is not constant, with its row."""
-    values, varies = rescaled(series)
+    values, varies = near_zero(series)
     bounds = series.offsets.tolist()
     for row in np.flatnonzero(varies).tolist():
         yield row, values[bounds[row] : bounds[row + 1]]
 
 
-# A new release of pycatch22 may redefine features, which has to outdate the cache.
 CATCH22 = FeatureSet(_MEANINGS, _compute, version=version("pycatch22"))
-CATCH22_2021 = FeatureSet(_MEANINGS_2021, _compute_2021, version=1)
+CATCH22_2021 = FeatureSet(_MEANINGS_2021, _compute_2021)

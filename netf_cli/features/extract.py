@@ -1,7 +1,7 @@
 """Series in, a table of features out: at once, or batch by batch."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import fields
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -9,21 +9,16 @@ import pandas as pd
 
 from netf_cli.collection import Collection
 from netf_cli.errors import InputError, unknown_name
-from netf_cli.features import named_set
-from netf_cli.features.chunks import States, compute_batches
-from netf_cli.features.columns import meanings, set_names
+from netf_cli.features import SETS
+from netf_cli.features.columns import States, fit_states, meanings, parts_of, set_names, settings_of
 from netf_cli.features.feature_set import FeatureSettings
+from netf_cli.features.pipeline import Computed, Job, run_steps
 from netf_cli.io.options import ReadOptions
 from netf_cli.io.python import as_collection
 
-__all__ = [
-    "extract_features",
-    "feature_batches",
-    "feature_table",
-    "fit_states",
-    "meanings",
-    "set_names",
-]
+# From a millisecond of work (tsfeatures) to half a second (NetF on smooth series): far more than
+# handing a task over costs, and little to lose when a run is stopped.
+CHUNK_POINTS = 8192
 
 _DEFAULTS = FeatureSettings()
 _CELLS_PER_FRAME = 2**22
@@ -43,7 +38,7 @@ def extract_features(
     n_jobs : int
         Threads; -1 is all cores. The result does not depend on it.
     **settings
-        `quantiles`, `zscore`, `seasonal_window` and `seed` for the features; and how to read `X`:
+        Those of the sets, such as `quantiles` and `zscore`; `seed`; and how to read `X`:
         `frequency`, `missing`, `window`, `step`, `layout`, `id_column` and the like.
 
     Returns
@@ -55,26 +50,23 @@ def extract_features(
     >>> extract_features([[1, 3, 2, 5, 4], [2, 1, 2]])["whvg_path_length"].tolist()
     [1.6, 1.0]
     """
-    own = [field.name for field in fields(FeatureSettings)]
     # A caller of this function has nowhere to see a list of skipped series.
-    reading = [field.name for field in fields(ReadOptions) if field.name != "skip_bad"]
-    for name in settings:
-        if name not in own + reading:
-            raise unknown_name("setting", name, own + reading)
-    chosen = FeatureSettings(**{name: settings.pop(name) for name in own if name in settings})
-    return feature_table(as_collection(X, ReadOptions(**settings)), sets, chosen, n_jobs)
+    reading = [key for key in ReadOptions.declarations() if key != "skip_bad"]
+    options = ReadOptions(**{key: settings.pop(key) for key in reading if key in settings})
+    chosen = checked_settings(sets, settings, reading)
+    return feature_table(as_collection(X, options), sets, chosen, n_jobs)
 
 
-def fit_states(
-    collection: Collection, sets: str | Sequence[str], settings: FeatureSettings = _DEFAULTS
-) -> States:
-    """What the sets that have a `fit` step learn from each channel; empty for the others."""
-    return {
-        (name, channel): fit(series, settings)
-        for name in set_names(sets)
-        if (fit := named_set(name).fit)
-        for channel, series in enumerate(collection.by_channel())
-    }
+def checked_settings(
+    sets: str | Sequence[str], given: dict[str, Any], others: Sequence[str] = ()
+) -> FeatureSettings:
+    """Refuse a setting that no set at all has. `others` are keys that the caller also takes."""
+    if given.keys() - {"seed", *(one.key for one in settings_of(sets))}:
+        known = ["seed", *(one.key for one in settings_of(list(SETS))), *others]
+        for key in given:
+            if key not in known:
+                raise unknown_name("setting", key, known)
+    return FeatureSettings(**given)
 
 
 def feature_table(
@@ -90,9 +82,7 @@ def feature_table(
     names = set_names(sets)
     if states is None:
         states = fit_states(collection, names, settings)
-    (computed,) = compute_batches(
-        [collection], names, settings, states, n_jobs, total=len(collection)
-    )
+    ((_, computed),) = _computed([collection], names, settings, states, n_jobs, len(collection))
     columns = list(meanings(names, collection.channels))
     return pd.DataFrame(computed.values, pd.Index(collection.ids, name="id"), columns, copy=False)
 
@@ -110,17 +100,16 @@ def feature_batches(
     """
     names = set_names(sets)
     states: States = {}
-    if any(named_set(name).fit for name in names):
+    if any(SETS[name].fit for name in names):
         # Fitting to less than the whole would make the values depend on the size of a batch.
         batches = list(batches)
         states = fit_states(Collection.concatenate(batches), names, settings)
     kept = 0
     total = sum(map(len, batches)) if isinstance(batches, list) else None
     pieces = _small_enough(batches, len(meanings(names)))
-    for computed in compute_batches(
-        pieces, names, settings, states, n_jobs, total=total, skip_bad=skipped is not None
-    ):
-        batch, refused = computed.batch, sorted(computed.refused)
+    skip_bad = skipped is not None
+    for batch, computed in _computed(pieces, names, settings, states, n_jobs, total, skip_bad):
+        refused = sorted(computed.refused)
         columns = list(meanings(names, batch.channels))
         frame = pd.DataFrame(computed.values, columns=columns, copy=False)
         no_labels = pd.Series(np.nan, frame.index, dtype="str")
@@ -136,9 +125,22 @@ def feature_batches(
         raise InputError(f"every series was skipped, the first because of this: {skipped[0]}")
 
 
+def _computed(
+    batches: Iterable[Collection],
+    names: Sequence[str],
+    settings: FeatureSettings,
+    states: States,
+    n_jobs: int | None,
+    total: int | None,
+    skip_bad: bool = False,
+) -> Iterator[tuple[Collection, Computed]]:
+    job = Job("Features", lambda one: one.chunks(CHUNK_POINTS), n_jobs, total, skip_bad, True)
+    for first in (rest := iter(batches)):
+        parts = parts_of(names, len(first.channels), settings, states)
+        yield from run_steps(parts, chain([first], rest), job)
+
+
 def _small_enough(batches: Iterable[Collection], width: int) -> Iterator[Collection]:
     """Cut the batches whose features, as with thousands of columns, would fill much memory."""
     for batch in batches:
-        rows = max(1, _CELLS_PER_FRAME // (width * len(batch.channels)))
-        for first in range(0, len(batch), rows):
-            yield batch.take(slice(first, first + rows))
+        yield from batch.runs(max(1, _CELLS_PER_FRAME // (width * len(batch.channels))))

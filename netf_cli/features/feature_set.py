@@ -2,20 +2,19 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from types import SimpleNamespace
 from typing import Any
 
-from netf_cli.collection import Collection, Floats
+from netf_cli.collection import Floats
+from netf_cli.settings import Setting
+
+ZSCORE = Setting("zscore", bool, False, "Give each series mean 0 and variance 1 first.")
 
 
-@dataclass(frozen=True)
-class FeatureSettings:
-    """Everything beside the series that a feature's value can depend on."""
+class FeatureSettings(SimpleNamespace):
+    """The settings that a caller gave, by key. Each set takes those that it declares."""
 
-    quantiles: int = 50
-    zscore: bool = False
-    seasonal_window: int = 11
     seed: int = 0
-    """Only `fit` may read it: the cache's key has the fitted state in its place."""
 
 
 @dataclass(frozen=True)
@@ -24,9 +23,17 @@ class FeatureSet:
 
     columns: Mapping[str, str]
     """Each column's name, and what it measures in a few plain words."""
-    compute: Callable[[Collection, FeatureSettings, Any], Floats]
-    """(one-channel series, settings, state) -> (series, columns); NaN where undefined."""
-    version: int | str
-    """Raise it when any value changes: it is part of the cache's key."""
-    fit: Callable[[Collection, FeatureSettings], Any] | None = None
-    """Learns the state that `compute` needs, if any, from a one-channel collection."""
+    compute: Callable[..., Floats]
+    """(series, **settings) -> (series, columns), NaN where undefined. After `fit`, the call is
+    (series, state)."""
+    settings: tuple[Setting, ...] = ()
+    fit: Callable[..., Any] | None = None
+    """(series, seed, **settings) -> state, for a set that learns from the series."""
+    together: bool = False
+    """Whether it sees all channels at once. Otherwise it gets each alone, with columns for each."""
+    keeps_unit: bool = False
+    """Whether values are in the series' own unit, where one outlier would flatten all the rest."""
+    part_of: str = ""
+    """A set that has all of these columns, and more."""
+    version: str = ""
+    """That of an outside library whose releases may change the values, and so outdate the cache."""

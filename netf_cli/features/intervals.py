@@ -6,14 +6,13 @@ lengths get the same columns. Values keep their unit: this set sees level and sc
 
 from collections.abc import Iterator
 from functools import cache
-from typing import Any
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from netf_cli.collection import Collection, Floats, Ints
-from netf_cli.distances.normalise import standardised
-from netf_cli.features.feature_set import FeatureSet, FeatureSettings
+from netf_cli.features.feature_set import ZSCORE, FeatureSet
+from netf_cli.scaling import standardised
 
 # Parts of the length -> quantiles in each interval of one part. Neighbours overlap by half.
 _QUANTILES = {1: 17, 2: 9, 4: 7, 8: 5, 16: 3, 32: 3}
@@ -56,9 +55,9 @@ def _quantiles(signal: Floats, parts: int, count: int) -> Floats:
     return quantiles.reshape(len(signal), -1)
 
 
-def _compute(series: Collection, settings: FeatureSettings, state: Any) -> Floats:
+def _compute(series: Collection, zscore: bool) -> Floats:
     features = np.empty((len(series), len(_COLUMNS)))
-    values, lengths = (standardised(series) if settings.zscore else series).values, series.lengths
+    values, lengths = (standardised(series) if zscore else series).values, series.lengths
     for length in np.unique(lengths):
         alike = np.flatnonzero(lengths == length)
         step = max(1, _BLOCK_POINTS // length)
@@ -87,4 +86,4 @@ def _columns() -> Iterator[tuple[str, str]]:
 
 
 _COLUMNS = dict(_columns())
-INTERVALS = FeatureSet(_COLUMNS, _compute, version=1)
+INTERVALS = FeatureSet(_COLUMNS, _compute, (ZSCORE,), keeps_unit=True)

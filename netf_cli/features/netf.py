@@ -5,11 +5,11 @@ from functools import partial
 import numpy as np
 
 from netf_cli.collection import Collection, Floats
-from netf_cli.distances.normalise import deviations
-from netf_cli.features.feature_set import FeatureSet, FeatureSettings
+from netf_cli.features.feature_set import ZSCORE, FeatureSet
 from netf_cli.graphs import limits
 from netf_cli.measures import network
 from netf_cli.measures.walktrap.pages import pool_for
+from netf_cli.scaling import deviations
 
 _GRAPHS = {"wnvg": network.NATURAL, "whvg": network.HORIZONTAL, "qg": network.QUANTILE}
 _MEANINGS = {
@@ -32,21 +32,23 @@ _MEANINGS = {
 
 
 def _compute(
-    graphs: tuple[str, ...], series: Collection, settings: FeatureSettings, state: None
+    graphs: tuple[str, ...],
+    series: Collection,
+    zscore: bool = False,
+    quantiles: int = limits.QUANTILES.default,
 ) -> Floats:
-    n_bins = limits.checked_quantiles(settings.quantiles)
     longest = int(series.lengths.argmax())
     if series.lengths[longest] > limits.MAX_LENGTH:
         raise series.error(limits.TOO_LONG, longest)
     values = np.require(series.values, requirements=("C", "W"))
     times = np.require(series.steps(), requirements=("C", "W"))
-    units = _zscore_units(series) if settings.zscore else np.ones(len(series))
+    units = _zscore_units(series) if zscore else np.ones(len(series))
     blocks = []
     for graph in graphs:
         times_or_sorted = _each_sorted(series) if graph == "qg" else times
-        with pool_for(n_bins if graph == "qg" else int(series.lengths[longest])) as pool:
+        with pool_for(quantiles if graph == "qg" else int(series.lengths[longest])) as pool:
             measures = network.measure_graphs(
-                _GRAPHS[graph], values, series.offsets, times_or_sorted, units, n_bins, pool
+                _GRAPHS[graph], values, series.offsets, times_or_sorted, units, quantiles, pool
             )
         past_limit = measures[:, network.COMMUNITIES] == 0
         if past_limit.any():
@@ -73,7 +75,9 @@ def _zscore_units(series: Collection) -> Floats:
 
 def _feature_set(*graphs: str) -> FeatureSet:
     columns = {name: meaning for name, meaning in _MEANINGS.items() if name.startswith(graphs)}
-    return FeatureSet(columns, partial(_compute, graphs), version=1)
+    settings = (limits.QUANTILES,) * ("qg" in graphs) + (ZSCORE,)
+    whole = "netf" if len(graphs) == 1 else ""
+    return FeatureSet(columns, partial(_compute, graphs), settings, part_of=whole)
 
 
 NETF = _feature_set(*_GRAPHS)

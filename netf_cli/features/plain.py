@@ -1,12 +1,13 @@
-"""Features to describe groups by in a report, when the method used none that a person can read.
+"""Everyday measures of a series. Reports use them when a method has none that people can read.
 
 They take a few passes over the values, need no compiling, and refuse no series.
 """
 
 import numpy as np
-import pandas as pd
 
 from netf_cli.collection import Collection, Floats
+from netf_cli.features.feature_set import FeatureSet
+from netf_cli.scaling import each_rescaled, rescaled
 
 _MEANINGS = {
     "level": "mean value",
@@ -21,20 +22,7 @@ _MEANINGS = {
     "trough_time": "lateness of the lowest value",
     "length": "number of points",
 }
-_POINTS_AT_ONCE = 1 << 16
 _DIGITS = 4
-
-
-def plain_features(collection: Collection) -> tuple[pd.DataFrame, dict[str, str]]:
-    """(series, features), and what each column measures. NaN where a series is constant."""
-    blocks = []
-    meanings: dict[str, str] = {}
-    for channel in collection.by_channel():
-        blocks.append(np.concatenate([_measure(part) for part in channel.chunks(_POINTS_AT_ONCE)]))
-        name = channel.channels[0]
-        prefix, topic = (f"{name}_", f"{name}: ") if len(collection.channels) > 1 else ("", "")
-        meanings |= {prefix + column: topic + words for column, words in _MEANINGS.items()}
-    return pd.DataFrame(np.hstack(blocks), collection.ids, list(meanings)), meanings
 
 
 def _measure(series: Collection) -> Floats:
@@ -58,19 +46,20 @@ def _measure(series: Collection) -> Floats:
 
     steps = series.steps() - each_point(series.steps()[starts])
     share = steps / each_point(steps[series.offsets[1:] - 1])
-    unit = np.maximum.reduceat(np.abs(series.values), starts)  # so that no square overflows
-    unit[unit == 0] = 1
+    (values,), (exponents,) = each_rescaled(series)
     with np.errstate(all="ignore"):
-        z, level, spread = standardised(series.values / each_point(unit))
+        first = values[starts]  # Without it, a constant would vary by the rounding of its mean.
+        z, level, spread = standardised(values - each_point(first))
+        level += first
         t = standardised(share)[0]
         squares, with_previous = z * z, z * np.roll(z, 1)
         with_previous[starts] = 0
         # Standardised series differ in level and spread by rounding alone, which is no trait.
         level[np.abs(level) < spread * 10.0**-_DIGITS] = 0
-        fraction, exponent = np.frexp(spread * unit)
+        fraction, exponent = np.frexp(spread)
         columns = {
-            "level": level * unit,
-            "spread": np.ldexp(fraction.round(_DIGITS), exponent),
+            "level": rescaled(level, -exponents),
+            "spread": rescaled(fraction.round(_DIGITS), exponent - exponents),
             "trend": mean(z * t),
             "bend": mean(z * t * t),
             "smoothness": mean(with_previous),
@@ -82,3 +71,6 @@ def _measure(series: Collection) -> Floats:
             "length": lengths,
         }
     return np.column_stack([columns[name] for name in _MEANINGS])
+
+
+PLAIN = FeatureSet(_MEANINGS, _measure, keeps_unit=True)

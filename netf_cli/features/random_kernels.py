@@ -14,9 +14,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from netf_cli.collection import Collection, Floats, Ints
-from netf_cli.distances.normalise import deviations, standardised
-from netf_cli.features.feature_set import FeatureSet, FeatureSettings
+from netf_cli.features.feature_set import ZSCORE, FeatureSet
 from netf_cli.jit import inline, kernel, routine
+from netf_cli.scaling import deviations, standardised
 
 Int32s = NDArray[np.int32]
 
@@ -80,14 +80,16 @@ def _whole_numbers(series: Collection, scale: _Scale | None) -> Int32s:
     return np.rint(values * _DEVIATION).clip(-_LARGEST, _LARGEST).astype(np.int32)
 
 
-def _fit(n_dilations: int, shape: bool, series: Collection, settings: FeatureSettings) -> _Bank:
+def _fit(
+    n_dilations: int, shape: bool, series: Collection, seed: int, zscore: bool = False
+) -> _Bank:
     widest = max(1, (np.median(series.lengths) - 1) / (_TAPS - 1))
     dilations = np.geomspace(1, widest, n_dilations).astype(np.int64)
-    random = np.random.default_rng([settings.seed, n_dilations])
+    random = np.random.default_rng([seed, n_dilations])
     draws = random.integers(len(series), size=(n_dilations, len(_HEAVY_TAPS), _THRESHOLDS, 1))
     drawn, rows = np.unique(draws, return_inverse=True)
     sample = series.take(drawn)
-    scale = None if shape or settings.zscore else _common_scale(sample)
+    scale = None if shape or zscore else _common_scale(sample)
     lengths = sample.lengths[rows]
     lags = np.multiply.outer(dilations, range(-_REACH, _REACH + 1))
     places = random.integers(lengths) + lags[:, None, None]
@@ -97,7 +99,7 @@ def _fit(n_dilations: int, shape: bool, series: Collection, settings: FeatureSet
     return _Bank(dilations, (3 * heavy.sum(axis=3) - taps.sum(axis=3)).astype(np.int32), scale)
 
 
-def _compute(width: int, series: Collection, settings: FeatureSettings, bank: _Bank) -> Floats:
+def _compute(width: int, series: Collection, bank: _Bank) -> Floats:
     features = np.empty((len(series), *bank.thresholds.shape[:2], width))
     longest = int(series.lengths.max())
     padded = np.empty(longest + 2 * _REACH * bank.dilations[-1], np.int32)
@@ -203,7 +205,7 @@ def _feature_set(n_dilations: int, shape: bool) -> FeatureSet:
         )
     }
     compute, fit = partial(_compute, len(statistics)), partial(_fit, n_dilations, shape)
-    return FeatureSet(columns, compute, version=1, fit=fit)
+    return FeatureSet(columns, compute, () if shape else (ZSCORE,), fit)
 
 
 KERNELS = _feature_set(n_dilations=32, shape=False)

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from netf_cli.collection import Floats, checked_series
 from netf_cli.errors import InputError
 from netf_cli.graphs.graph import Graph
-from netf_cli.graphs.limits import TOO_MANY_EDGES, checked_quantiles
+from netf_cli.graphs.limits import QUANTILES, TOO_MANY_EDGES
 from netf_cli.graphs.links import Nodes
 from netf_cli.graphs.quantile import quantile_links
 from netf_cli.graphs.visibility import distance_weights, horizontal_links, natural_links
@@ -49,7 +49,7 @@ def quantile_graph(y: ArrayLike, quantiles: int = 50) -> Graph:
     [[0.5, 0.5], [0.0, 1.0]]
     """
     values, _ = checked_series(y)
-    links = quantile_links(values, np.sort(values), checked_quantiles(quantiles))
+    links = quantile_links(values, np.sort(values), QUANTILES.checked(quantiles))
     return Graph(links.start, links.target, links.weight.copy, directed=True)
 
 

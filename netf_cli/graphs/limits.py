@@ -1,6 +1,6 @@
 """The sizes past which a series is refused, before memory runs out."""
 
-from netf_cli.errors import InputError
+from netf_cli.settings import Setting
 
 MAX_LENGTH = 5_000_000
 MAX_EDGES = 40_000_000
@@ -19,9 +19,4 @@ TOO_MUCH_WALKING = (
 )
 
 
-def checked_quantiles(quantiles: int) -> int:
-    if not 1 <= quantiles <= MAX_QUANTILES or quantiles != int(quantiles):
-        raise InputError(
-            f"quantiles must be a whole number from 1 to {MAX_QUANTILES:,}, not {quantiles}"
-        )
-    return int(quantiles)
+QUANTILES = Setting("quantiles", int, 50, "Nodes of the quantile graph.", 1, MAX_QUANTILES + 1)

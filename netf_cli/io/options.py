@@ -3,53 +3,52 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from netf_cli.errors import InputError, unknown_name
-
-_CHOICES = {
-    "layout": ("long", "columns", "rows"),
-    "date_order": ("dmy", "mdy"),
-    "decimal": (".", ","),
-    "missing": ("drop", "interpolate"),
-}
-_LEAST = {"frequency": 1, "window": 2, "step": 1}
+from netf_cli.errors import InputError, option
+from netf_cli.settings import Settings, declared
 
 
 @dataclass(frozen=True)
-class ReadOptions:
+class ReadOptions(Settings):
     """What is left as None is understood from the data.
 
     A column is chosen by its name, in any letter case, or by its number from 1.
     """
 
-    layout: Literal["long", "columns", "rows"] | None = None
-    header: bool | None = None
-    """Whether the table's first row holds names."""
-    id_column: str | None = None
-    time_column: str | None = None
-    label_column: str | None = None
-    value_columns: tuple[str, ...] = ()
-    date_order: Literal["dmy", "mdy"] | None = None
-    time_zone: str | None = None
-    """The zone of local times that cross a clock change, such as Europe/Lisbon."""
-    decimal: str | None = None
-    encoding: str | None = None
-    sheet: str | None = None
-    missing: Literal["drop", "interpolate"] | None = None
-    frequency: int | None = None
-    window: int | None = None
-    step: int | None = None
-    """Points from the start of one window to the next; by default the window's length."""
-    skip_bad: bool = False
+    layout: Literal["long", "columns", "rows"] | None = declared(
+        None, "One point a row, or one series a column or row."
+    )
+    header: bool | None = declared(None, "Whether the first row holds names.")
+    id_column: str | None = declared(
+        None, "Column that names the series. Columns go by name, or by number from 1."
+    )
+    time_column: str | None = declared(None, "Column of times.")
+    label_column: str | None = declared(None, "Column of class labels; none ignores the labels.")
+    value_columns: tuple[str, ...] = declared((), "Column of values; repeat for more.")
+    date_order: Literal["dmy", "mdy"] | None = declared(
+        None, "Whether 01/02/2020 has its day or month first."
+    )
+    time_zone: str | None = declared(None, "Zone of local times that cross a clock change.")
+    decimal: Literal[".", ","] | None = declared(None, "Decimal mark.")
+    encoding: str | None = declared(None, "Text encoding, if neither UTF-8 nor Windows-1252.")
+    sheet: str | None = declared(None, "Sheet of a workbook.")
+    missing: Literal["drop", "interpolate"] | None = declared(
+        None, "What to do with gaps inside a series."
+    )
+    frequency: int | None = declared(
+        None, "Points per seasonal cycle; else from the dates.", least=1
+    )
+    window: int | None = declared(
+        None, "Cut each series into windows of this many points.", least=2
+    )
+    step: int | None = declared(
+        None, "Points from one window's start to the next; else the window.", least=1
+    )
+    skip_bad: bool = declared(False, "Go on past bad series, and list them.")
 
     def __post_init__(self) -> None:
-        for field, choices in _CHOICES.items():
-            if (value := getattr(self, field)) not in (None, *choices):
-                raise unknown_name(f"--{field.replace('_', '-')}", str(value), choices)
-        for field, least in _LEAST.items():
-            if (value := getattr(self, field)) is not None and value < least:
-                raise InputError(f"--{field} must be at least {least}, not {value}")
+        super().__post_init__()
         if self.step and not self.window:
-            raise InputError("--step needs --window")
+            raise InputError(f"{option('step')} needs {option('window')}")
 
 
 DEFAULTS = ReadOptions()

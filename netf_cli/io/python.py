@@ -36,7 +36,7 @@ def as_collection(X: Any, options: ReadOptions = DEFAULTS) -> Collection:
     if isinstance(X, Collection):
         return reading_of(X, options).collection()
     try:
-        return Reading.of_raw(lambda: _raw_series(X, options), options).collection()
+        return Reading.of_raw(lambda _: _raw_series(X, options), options).collection()
     except pa.ArrowException as problem:
         raise InputError(f"the table cannot be read as series: {problem}") from None
 

@@ -12,6 +12,7 @@ from netf_cli.collection import Collection
 from netf_cli.errors import InputError
 from netf_cli.io.formats import folders, naming
 from netf_cli.io.formats.file import File, read_within_limits
+from netf_cli.io.formats.folders import Screen
 from netf_cli.io.options import DEFAULTS, ReadOptions
 from netf_cli.io.prepare.cleaning import cleaned
 from netf_cli.io.prepare.windows import windows
@@ -34,20 +35,23 @@ class Reading:
         """The files that it reads."""
         self.skipped: list[str] = []
         """A message for each series that `skip_bad` left out."""
-        self._parts, self._options, self._source = parts, options, source
+        self.options = options
+        self.screen: Screen | None = None
+        """Sees the table of a single file before it is taken for series, and may refuse it."""
+        self._parts, self._source = parts, source
         self._summary = Summary()
 
     @classmethod
     def of_raw(
         cls,
-        raws: Callable[[], Iterable[Raw]],
+        raws: Callable[["Reading"], Iterable[Raw]],
         options: ReadOptions,
         source: str = "",
         paths: Iterable[Path] = (),
     ) -> "Reading":
         def parts(reading: Reading) -> Iterator[Collection]:
-            checked = _consistent(raws(), source) if source else raws()
-            for raw, series in cleaned(checked, options, reading.skipped):
+            checked = _consistent(raws(reading), source) if source else raws(reading)
+            for raw, series in cleaned(checked, reading.options, reading.skipped):
                 reading._summary.layouts[raw.layout] = None
                 reading._summary.notes |= dict.fromkeys(raw.notes)
                 yield series
@@ -82,15 +86,15 @@ class Reading:
 
     def summary(self) -> str:
         """What was understood, of the series drawn so far."""
-        return self._summary.line(self._source, bool(self._options.window), len(self.skipped))
+        return self._summary.line(self._source, bool(self.options.window), len(self.skipped))
 
     def _checked(self) -> Iterator[Collection]:
         self._summary = Summary()
         self.skipped.clear()
         for part in self._parts(self):
-            if self._options.frequency:
-                part = replace(part, frequency=np.full(len(part), self._options.frequency))
-            for series in windows(part, self._options, self.skipped):
+            if self.options.frequency:
+                part = replace(part, frequency=np.full(len(part), self.options.frequency))
+            for series in windows(part, self.options, self.skipped):
                 self._summary.add(series)
                 yield series
         if not self._summary.n_series:
@@ -153,7 +157,11 @@ def open_input(source: str | Path, options: ReadOptions = DEFAULTS) -> Reading:
     with naming(name):
         files = [standard_input()] if source == "-" else folders.files_at(Path(source))
     paths = dict.fromkeys(file.path for file in files if file.path)
-    return Reading.of_raw(lambda: folders.pooled(files, name, options), options, name, paths)
+
+    def raws(reading: Reading) -> Iterator[Raw]:
+        return folders.pooled(files, name, reading.options, reading.screen)
+
+    return Reading.of_raw(raws, options, name, paths)
 
 
 def reading_of(collection: Collection, options: ReadOptions = DEFAULTS) -> Reading:

@@ -8,8 +8,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
+from sklearn.metrics.pairwise import euclidean_distances
+from sklearn.utils.extmath import randomized_svd
 
-from netf_cli.cluster.paper import principal_components
 from netf_cli.collection import Floats, Ints
 
 WIDTH, HEIGHT = 640, 440
@@ -38,10 +39,9 @@ class SeriesMap(NamedTuple):
 
 def series_map(points: Floats) -> SeriesMap:
     """Lay out (series, coordinates), of which no square may overflow."""
-    random = np.random.default_rng(0)
     centred = points - points.mean(axis=0)
-    drawn = random.permutation(len(points))
-    plane, distortion = _projected(centred, drawn[:_FITTED_ON], random)
+    drawn = np.random.default_rng(0).permutation(len(points))
+    plane, distortion = _projected(centred, drawn[:_FITTED_ON])
     plane -= (plane.min(axis=0) + plane.max(axis=0)) / 2
     extent = np.ptp(plane, axis=0)
     # The lesser axis is stretched to fill the box, but not so far as to magnify rounding noise.
@@ -53,34 +53,23 @@ def series_map(points: Floats) -> SeriesMap:
     return SeriesMap(places, drawn, distortion)
 
 
-def _projected(centred: Floats, fitted: Ints, random: np.random.Generator) -> tuple[Floats, float]:
+def _projected(centred: Floats, fitted: Ints) -> tuple[Floats, float]:
     """(series, 2) and the distortion, for the projection that suits the `fitted` series."""
-    scores = np.pad(principal_components(_narrowed(centred, random)).scores, ((0, 0), (0, 2)))
-    wanted = _distances(centred[fitted])
+    if not centred.any():
+        return np.zeros((len(centred), 2)), 0.0
+    axes = randomized_svd(centred, _COMPONENTS, n_iter=_POWER_ROUNDS, random_state=0)[2]
+    scores = np.pad(centred @ axes.T, ((0, 0), (0, 2)))
+    wanted = euclidean_distances(centred[fitted])
     if not wanted.any():
         return scores[:, :2], 0.0
     sample = scores[fitted] - scores[fitted].mean(axis=0)
     inverse, projection = np.linalg.pinv(sample, rtol=_FAINTEST), np.eye(scores.shape[1], 2)
     for _ in range(_SCALING_ROUNDS):
         plane = sample @ projection
-        pull = wanted / np.maximum(_distances(plane), 1e-6 * wanted.max())
+        pull = wanted / np.maximum(euclidean_distances(plane), 1e-6 * wanted.max())
         better = (pull.sum(axis=1)[:, None] * plane - pull @ plane) / len(sample)
         projection += inverse @ (better - plane)
-    distortion = np.linalg.norm(_distances(sample @ projection) - wanted) / np.linalg.norm(wanted)
+    distortion = np.linalg.norm(euclidean_distances(sample @ projection) - wanted) / np.linalg.norm(
+        wanted
+    )
     return scores @ projection, float(distortion)
-
-
-def _distances(points: Floats) -> Floats:
-    products = points @ points.T
-    squares = products.diagonal()
-    return np.sqrt(np.maximum(squares[:, None] + squares - 2 * products, 0))
-
-
-def _narrowed(centred: Floats, random: np.random.Generator) -> Floats:
-    """Wide points, projected on their leading subspace by power iteration, in linear time."""
-    if centred.shape[1] <= _COMPONENTS:
-        return centred
-    basis = random.normal(size=(centred.shape[1], _COMPONENTS))
-    for _ in range(_POWER_ROUNDS):
-        basis = np.linalg.qr(centred.T @ (centred @ basis)).Q
-    return centred @ basis

@@ -16,6 +16,7 @@ from netf_cli.sampling.chords import set_blocks, summed_error
 from netf_cli.sampling.near_optimal import choose_near_best
 from netf_cli.sampling.optimal import BY_COUNT, Workspace, choose_best, new_workspace
 from netf_cli.sampling.thinning import Goal
+from netf_cli.scaling import each_rescaled
 
 DEFAULT_RHO = 0.25
 MAX_EXACT_LENGTH = 5000
@@ -114,11 +115,11 @@ def _sample_chunk(
     series: Collection, rho: float | None, points: int | None, error: float | None, band: bool
 ) -> list[Sample]:
     values, starts, lengths = series.values, series.offsets[:-1], series.lengths
-    exponents = _LARGEST_EXPONENT - np.frexp(np.maximum.reduceat(np.abs(values), starts))[1]
+    (scaled,), (exponents,) = each_rescaled(series, _LARGEST_EXPONENT)
     counts = most_points(lengths, rho, points, error)
     chunk = _Chunk(
         times=np.array(series.steps()),
-        values=np.ldexp(values, np.repeat(exponents, lengths)),
+        values=scaled,
         offsets=series.offsets,
         allowed=_allowed(error, exponents, lengths),
         bands=2 * lengths // (counts - 1) if band else lengths,

@@ -1,7 +1,6 @@
 """Feature sets as a scikit-learn transformer."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from numbers import Integral
 from typing import Any, Self
 
@@ -11,10 +10,12 @@ from sklearn.base import TransformerMixin
 from sklearn.utils import Tags
 
 from netf_cli.collection import Collection
-from netf_cli.features import named_set
-from netf_cli.features.extract import feature_table, fit_states, meanings, set_names
-from netf_cli.features.feature_set import FeatureSettings
-from netf_cli.io.options import ReadOptions
+from netf_cli.features import SETS
+from netf_cli.features.columns import fit_states, meanings, set_names
+from netf_cli.features.extract import checked_settings, feature_table
+from netf_cli.features.feature_set import ZSCORE, FeatureSettings
+from netf_cli.features.tsfeatures import SEASONAL_WINDOW
+from netf_cli.graphs.limits import QUANTILES
 from netf_cli.transform.validation import SeriesEstimator, as_output, seed_of, validated_series
 
 
@@ -37,6 +38,10 @@ class NetF(TransformerMixin, SeriesEstimator):
         Seed of the sets that draw at random.
     n_jobs : int
         Threads; -1 is all cores. The result does not depend on it.
+    missing : "drop", "interpolate" or None
+        What to do with gaps inside a series. None refuses them.
+    settings : dict or None
+        Any other settings of the sets, by the keywords of `extract_features`.
 
     Examples
     --------
@@ -44,16 +49,20 @@ class NetF(TransformerMixin, SeriesEstimator):
     (2, 15)
     """
 
+    settings: dict[str, Any] | None = None
+
     def __init__(
         self,
         sets: str | Sequence[str] = "netf",
         *,
-        quantiles: int = FeatureSettings.quantiles,
-        zscore: bool = FeatureSettings.zscore,
+        quantiles: int = QUANTILES.default,
+        zscore: bool = ZSCORE.default,
         frequency: int | None = None,
-        seasonal_window: int = FeatureSettings.seasonal_window,
+        seasonal_window: int = SEASONAL_WINDOW.default,
         random_state: Any = FeatureSettings.seed,
         n_jobs: int | None = 1,
+        missing: str | None = None,
+        settings: dict[str, Any] | None = None,
     ) -> None:
         self.sets = sets
         self.quantiles = quantiles
@@ -62,6 +71,8 @@ class NetF(TransformerMixin, SeriesEstimator):
         self.seasonal_window = seasonal_window
         self.random_state = random_state
         self.n_jobs = n_jobs
+        self.missing = missing
+        self.settings = settings
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Let the sets that learn from series, such as "kernels", do so. NetF learns nothing."""
@@ -70,7 +81,7 @@ class NetF(TransformerMixin, SeriesEstimator):
 
     def transform(self, X: Any) -> Any:
         """The features, of shape (series, features). An undefined one is NaN."""
-        return self._features(X, self._series(X, reset=False))
+        return self._features(X, validated_series(self, X, reset=False))
 
     def fit_transform(self, X: Any, y: Any = None) -> Any:
         """`fit` and `transform`, reading `X` once."""
@@ -82,22 +93,20 @@ class NetF(TransformerMixin, SeriesEstimator):
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
-        tags.requires_fit = any(named_set(name).fit for name in set_names(self.sets))
+        tags.requires_fit = any(SETS[name].fit for name in set_names(self.sets))
         return tags
 
     def _fit(self, X: Any) -> Collection:
-        series = self._series(X, reset=True)
+        series = validated_series(self, X, reset=True)
         # A whole number is used as it is, so that it equals `seed` in `extract_features`.
         state = self.random_state
         seed = int(state) if isinstance(state, Integral) else seed_of(state)
-        self.states_ = fit_states(series, self.sets, replace(self._settings(), seed=seed))
+        self.states_ = fit_states(series, self.sets, self._settings(seed))
         return series
 
-    def _series(self, X: Any, reset: bool) -> Collection:
-        return validated_series(self, X, reset=reset, options=ReadOptions(frequency=self.frequency))
-
-    def _settings(self) -> FeatureSettings:
-        return FeatureSettings(self.quantiles, self.zscore, self.seasonal_window)
+    def _settings(self, seed: int = 0) -> FeatureSettings:
+        named = {one.key: getattr(self, one.key) for one in (QUANTILES, ZSCORE, SEASONAL_WINDOW)}
+        return checked_settings(self.sets, named | (self.settings or {}) | {"seed": seed})
 
     def _features(self, X: Any, series: Collection) -> Any:
         states = getattr(self, "states_", None)

@@ -32,6 +32,8 @@ class AdaptiveSampler(TransformerMixin, SeriesEstimator):
         suit whatever compares series position by position.
     n_jobs : int
         Threads; -1 is all cores. The result does not depend on it.
+    missing : "drop", "interpolate" or None
+        What to do with gaps inside a series. None refuses them.
 
     Examples
     --------
@@ -48,6 +50,7 @@ class AdaptiveSampler(TransformerMixin, SeriesEstimator):
         band: bool = False,
         output: str = "values",
         n_jobs: int = 1,
+        missing: str | None = None,
     ) -> None:
         self.rho = rho
         self.points = points
@@ -55,6 +58,7 @@ class AdaptiveSampler(TransformerMixin, SeriesEstimator):
         self.band = band
         self.output = output
         self.n_jobs = n_jobs
+        self.missing = missing
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Note how many columns the longest series can need. Nothing else is learnt."""

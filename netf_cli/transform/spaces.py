@@ -1,18 +1,21 @@
 """A distance with its settings: how the classifier and k-means compress and compare series."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from netf_cli import progress
 from netf_cli.collection import Collection, Floats, Ints
-from netf_cli.distances import distance_named
+from netf_cli.distances import DISTANCES
 from netf_cli.distances.distance import Distance
 from netf_cli.distances.warping import checked_window
+from netf_cli.features.pipeline import Job, run_step
 from netf_cli.parallel import thread_count
 from netf_cli.sampling.batch import check_request
 
+# A stopped command loses one chunk of queries: under DTW, some seconds of work.
+_CELLS_AT_ONCE = 2**36
 _DISTANCES_AT_ONCE = 2**22
 _QUERIES_AT_ONCE = 32, 1024
 
@@ -26,18 +29,18 @@ class Space:
     n_jobs: int
 
     def __post_init__(self) -> None:
-        distance_named(self.dist)
+        DISTANCES[self.dist]
         check_request(self.rho, None, None, self.band)
         checked_window(self.window)
         thread_count(self.n_jobs)
 
     @property
     def distance(self) -> Distance:
-        return distance_named(self.dist)
+        return DISTANCES[self.dist]
 
     def compress(self, series: Collection, length: int | None = None) -> Collection:
         """What is compared in place of the series. `length` is that of the series fitted before."""
-        if self.distance.geometry == "euclidean":
+        if self.distance.points:
             length = length or int(series.lengths[0])
             if len(odd := np.flatnonzero(series.lengths != length)):
                 raise series.error(
@@ -64,20 +67,24 @@ class Space:
 
         They are in order of distance, and equal distances in the order of `known`.
         """
-        step = int(np.clip(_DISTANCES_AT_ONCE // len(known), *_QUERIES_AT_ONCE))
-        found = []
-        for start in range(0, len(queries), step):
-            part = queries.take(slice(start, start + step))
-            if search := self.distance.search:
-                found.append(_lowest(search(part, known, keep=count, **self._options()), count))
-            else:
-                found.append(_lowest(self.matrix(part, known), count))
-            progress.report("Finding neighbours", start + len(part), len(queries))
-        distances, indices = zip(*found, strict=True)
-        return np.concatenate(distances), np.concatenate(indices)
+        size = _DISTANCES_AT_ONCE / len(known)
+        if self.distance.takes_window:
+            size = min(size, _CELLS_AT_ONCE / (queries.lengths.mean() * known.data.size))
+        cut = partial(Collection.runs, count=int(np.clip(size, *_QUERIES_AT_ONCE)))
+        job = Job("Finding neighbours", cut, self.n_jobs, threaded=True)
+        search = partial(replace(self, n_jobs=1)._search, known, count)
+        distances, indices = np.hsplit(run_step(search, queries, job), 2)
+        return distances, indices.astype(np.int64)
+
+    def _search(self, known: Collection, count: int, queries: Collection, n_jobs: int) -> Floats:
+        """Distances and indices side by side, as the cache holds them."""
+        options = self._options() | {"n_jobs": n_jobs}
+        if search := self.distance.search:
+            return np.hstack(_lowest(search(queries, known, keep=count, **options), count))
+        return np.hstack(_lowest(self.distance.matrix(queries, known, **options), count))
 
     def _options(self) -> dict[str, Any]:
-        window = {"window": self.window} if self.distance.geometry == "warping" else {}
+        window = {"window": self.window} if self.distance.takes_window else {}
         return {"n_jobs": self.n_jobs, **window}
 
 

@@ -15,8 +15,8 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted
 
 from netf_cli.collection import MIN_LENGTH, Collection
-from netf_cli.errors import InputError
-from netf_cli.io.options import DEFAULTS, ReadOptions
+from netf_cli.errors import InputError, as_keyword, spelled
+from netf_cli.io.options import ReadOptions
 from netf_cli.io.python import as_collection
 from netf_cli.io.raw import channel_names
 
@@ -25,9 +25,14 @@ INAPPLICABLE_CHECKS = {
 }
 """The checks of scikit-learn that cannot hold for series, as `expected_failed_checks`."""
 
+_READING = ("missing", "frequency")
+
 
 class SeriesEstimator(BaseEstimator):
     """An estimator whose samples are series: of any lengths, with one channel or several."""
+
+    missing: str | None = None
+    """What to do with gaps inside a series: "drop" or "interpolate"."""
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -35,9 +40,7 @@ class SeriesEstimator(BaseEstimator):
         return tags
 
 
-def validated_series(
-    estimator: Any, X: Any, *, reset: bool, options: ReadOptions = DEFAULTS
-) -> Collection:
+def validated_series(estimator: Any, X: Any, *, reset: bool) -> Collection:
     """`X` as a collection. `reset` is true in `fit`; otherwise `X` must suit what was fitted.
 
     Lengths may differ from those in `fit`. `n_features_in_` is set only when all were equal.
@@ -46,7 +49,15 @@ def validated_series(
         check_is_fitted(estimator)
     if _is_plain_array(X):
         X = _checked_array(estimator, X, reset)
-    series = as_collection(X, options)
+    taken = {key: getattr(estimator, key) for key in _READING if hasattr(estimator, key)}
+    options = ReadOptions(**taken)
+
+    def spelling(key: str, value: Any) -> str:
+        keyword = as_keyword(key, value)
+        return keyword if key in taken else f"netf.read(X, {keyword})"
+
+    with spelled(spelling):
+        series = as_collection(X, options)
     if reset:
         vars(estimator).pop("n_features_in_", None)
         lengths = series.lengths

@@ -2,22 +2,24 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
+from dataclasses import replace
 from functools import cache, partial
+from itertools import zip_longest
 from typing import Any
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from netf_cli.collection import Collection, Floats
-from netf_cli.features import named_set
+from netf_cli.features import SETS
+from netf_cli.features.columns import fit_states, parts_of
 from netf_cli.features.feature_set import FeatureSettings
+from netf_cli.features.pipeline import Job, run_step
 from netf_cli.parallel import spread
-from netf_cli.transform.resuming import resumable
 
 MAX_COLUMNS = 16_384
 """With many channels a view keeps this many columns, drawn at random, which bounds its memory."""
 
-_RANKED = ("intervals",)  # in the series' own unit, where one outlier would flatten all the rest
 _RANKS = 32
 _MOST_DEVIATIONS = 5
 _NOISE = 1e-7
@@ -34,18 +36,15 @@ class View:
 
     def fit_transform(self, series: Collection, n_jobs: int | None) -> Floats:
         """(series, columns), with a mean squared norm of 1 unless all series look alike."""
-        chosen = named_set(self.name)
-        self._states = [
-            chosen.fit(channel, self._settings) if chosen.fit else None
-            for channel in series.by_channel()
-        ]
+        chosen = SETS[self.name]
+        self._states = list(fit_states(series, self.name, self._settings).values())
         self._kept: Any = slice(None)
         self._width = len(chosen.columns)
         if (share := MAX_COLUMNS // len(series.channels)) < self._width:
             random = np.random.default_rng(self._settings.seed)
             self._kept = np.sort(random.choice(self._width, max(1, share), replace=False))
         table = np.concatenate(list(spread(self._features, self._chunks(series), n_jobs)))
-        if self.name in _RANKED:
+        if chosen.keeps_unit:
             places = (np.arange(_RANKS) + 0.5) * len(table) / _RANKS
             self._quantiles = np.sort(table, axis=0)[places.astype(np.int64)]
             table = self._ranks(table)
@@ -64,27 +63,24 @@ class View:
 
         `function` must pickle: a command keeps its results, so that a stopped run can resume.
         """
-        step, chunks = resumable(partial(self._mapped, function)), list(self._chunks(series))
-        return np.concatenate(list(spread(step, chunks, n_jobs, stage=f"View: {self.name}")))
+        job = Job(f"View: {self.name}", self._chunks, n_jobs)
+        return run_step(partial(self._mapped, function), series, job)
 
     def _mapped(self, function: Callable[[Floats], Floats], series: Collection) -> Floats:
         table = self._features(series)
-        table = self._ranks(table) if self.name in _RANKED else table
+        table = self._ranks(table) if SETS[self.name].keeps_unit else table
         table -= self._mean
         return function(self._scaled(table))
 
     def _chunks(self, series: Collection) -> Iterator[Collection]:
-        rows = _CHUNK_CELLS // self._width
-        for first in range(0, len(series), rows):
-            yield from series.take(slice(first, first + rows)).chunks(_CHUNK_POINTS)
+        for run in series.runs(_CHUNK_CELLS // self._width):
+            yield from run.chunks(_CHUNK_POINTS)
 
     def _features(self, series: Collection) -> Floats:
         # Not through the cache: thousands of columns are computed faster than they are stored.
-        compute = named_set(self.name).compute
-        tables = [
-            compute(channel, self._settings, state)[:, self._kept]
-            for channel, state in zip(series.by_channel(), self._states, strict=True)
-        ]
+        parts = parts_of(self.name, len(series.channels), self._settings, {})
+        fitted = [replace(part, state=state) for part, state in zip_longest(parts, self._states)]
+        tables = [part(series)[:, self._kept] for part in fitted]
         table = tables[0] if len(tables) == 1 else np.hstack(tables)
         table[np.isnan(table)] = 0  # series that lack a feature are alike in that
         return table

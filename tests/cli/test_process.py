@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from netf_cli.features import chunks
+from netf_cli.features import pipeline
 from tests.cli.processes import NETF, PATIENCE, cached_chunks, started, wait_until
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs signals and pseudo-terminals")
@@ -103,13 +103,13 @@ def test_a_stopped_run_leaves_nothing_and_resumes(netf, monkeypatch):
     assert os.listdir() == ["many.npy"]
 
     computed = []
-    compute = chunks._run
+    compute = pipeline._run
 
     def counting(task):
-        computed.append(isinstance(task, chunks._Task))
+        computed.append(isinstance(task, pipeline._Task))
         return compute(task)
 
-    monkeypatch.setattr(chunks, "_run", counting)
+    monkeypatch.setattr(pipeline, "_run", counting)
     netf(line)
     assert 0 < sum(computed) <= len(computed) - 3
     computed.clear()

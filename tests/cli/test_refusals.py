@@ -18,7 +18,7 @@ def snapshot():
         ("clustr series.csv", "cluster"),
         ("cluster", "INPUT"),
         ("cluster series.csv --kk 2", "--k"),
-        ("cluster series.csv --k two", "--k: input should be a positive whole number or 'auto'"),
+        ("cluster series.csv --k two", "--k: input should be a valid integer or 'auto'"),
         ("cluster series.csv --k 17", "series.csv: k is 17"),
         ("cluster series.csv --method papers", "'paper'"),
         ("cluster series.csv --set netf --dist dtw", "--set is for --method paper"),

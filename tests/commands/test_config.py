@@ -1,12 +1,12 @@
-from dataclasses import fields
 from pathlib import Path
 
 import pytest
 import typer
 
 from netf_cli.cli.main import app
-from netf_cli.commands.config import Config, flag, load_config
-from netf_cli.errors import InputError
+from netf_cli.commands.config import SECTIONS, TABLES, Config, tuning_settings
+from netf_cli.commands.config_file import load_config
+from netf_cli.errors import InputError, as_flag
 from netf_cli.features.feature_set import FeatureSettings
 from netf_cli.files import shipped
 from netf_cli.io.options import ReadOptions
@@ -50,9 +50,9 @@ def test_one_sample_size_replaces_another(load):
             "figures.0: unknown key 'captoin'; did you mean 'caption'?",
         ),
         ("experiment: {simulated: {A: {lenght: 5}}}", "did you mean 'length'?"),
-        ("seed: -1", "c.yaml: seed: input should be greater than or equal to 0, not -1"),
+        ("seed: -1", "c.yaml: seed: input should be at least 0, not -1"),
         ("n: yes", "c.yaml: n: input should be a number"),
-        ("k: 2.5", "positive whole number or 'auto'"),
+        ("k: 2.5", "k: input should be a valid integer"),
         ("seed: 1\nseed: 2", "line 2: 'seed' is set twice"),
         ("seed: [1", "c.yaml, line 1"),
         ("- a", "key: value"),
@@ -81,18 +81,23 @@ def test_a_config_on_disk_comes_before_the_packaged_one(load):
 
 
 def test_lower_layers_get_their_own_defaults():
-    assert Config().group(ReadOptions) == ReadOptions()
-    assert Config().group(FeatureSettings) == FeatureSettings()
+    assert Config().reading == ReadOptions()
+    assert Config().feature_settings == FeatureSettings(seed=0)
 
 
 def test_options_keys_and_the_manual_agree():
     commands = typer.main.get_command(app).commands
     manual = (Path(__file__).parents[2] / "docs/commands.md").read_text(encoding="utf-8")
-    keys = set()
-    for name in ("simulate", "features", "cluster", "classify", "sample", "graph"):
-        for option in commands[name].params[1:]:
-            keys.add(option.name)
-            assert flag(option.name) in (*option.opts, *option.secondary_opts)
-            assert f"`{flag(option.name)}" in manual
-    assert Config.model_fields.keys() - keys == {"input", "parameters", "experiment", "evaluation"}
-    assert keys >= {field.name for field in fields(ReadOptions)}
+    settings = [
+        one for command in commands.values() for one in getattr(command.callback, "settings", [])
+    ]
+    assert Config.declarations().keys() - {one.key for one in settings} == {"input", "parameters"}
+    for one in (*settings, *tuning_settings(*TABLES).values()):
+        assert f"`{as_flag(one.key, one.default is not True)}" in manual
+
+
+def test_a_key_has_one_declaration():
+    entries = [entry for table in TABLES.values() for entry in table.values()]
+    tuning = {setting for entry in entries for setting in entry.settings}
+    keys = [*SECTIONS, *Config.declarations(), *(setting.key for setting in tuning)]
+    assert len(keys) == len(set(keys))

@@ -3,8 +3,9 @@ import pytest
 
 from netf_cli import Collection, NearestNeighborClassifier
 from netf_cli.distances import shape
-from netf_cli.distances.normalise import deviations, resampled, standardised
+from netf_cli.distances.resampling import resampled
 from netf_cli.distances.shape import sbd_matrix
+from netf_cli.scaling import deviations, standardised
 
 
 def naive_sbd(a, b):

@@ -9,7 +9,7 @@ from pandas.testing import assert_frame_equal
 
 from netf_cli import NetF, extract_features
 from netf_cli.collection import Collection
-from netf_cli.features import chunks
+from netf_cli.features import extract
 from netf_cli.features.cache import FeatureCache, caching
 from netf_cli.features.extract import feature_table
 from netf_cli.features.feature_set import FeatureSettings
@@ -22,7 +22,7 @@ ALL = list(range(40))
 @pytest.fixture
 def noise(monkeypatch):
     """Four chunks of ten series."""
-    monkeypatch.setattr(chunks, "CHUNK_POINTS", 500)
+    monkeypatch.setattr(extract, "CHUNK_POINTS", 500)
     return Collection.from_series(np.random.default_rng(0).normal(size=(40, 50)))
 
 
@@ -85,9 +85,9 @@ def test_times_frequency_lengths_and_settings_are_in_the_key(noise, computed):
 
 def test_a_new_version_or_new_code_outdates_entries(noise, computed, monkeypatch):
     cached(noise)
-    spy_on_tsfeatures(monkeypatch, version=-1)
+    spy_on_tsfeatures(monkeypatch, version="next")
     cached(noise)
-    monkeypatch.setattr(chunks, "source_digest", lambda source: "edited")
+    monkeypatch.setattr("netf_cli.features.cache.code_digest", lambda: b"edited")
     cached(noise)
     assert computed == 3 * ALL
 

@@ -8,8 +8,9 @@ from pandas.testing import assert_frame_equal
 
 from netf_cli import InputError, extract_features, progress
 from netf_cli.collection import Collection
-from netf_cli.features import SETS, chunks
-from netf_cli.features.extract import feature_batches, feature_table, meanings, set_names
+from netf_cli.features import SETS, extract
+from netf_cli.features.columns import meanings, set_names
+from netf_cli.features.extract import feature_batches, feature_table
 from netf_cli.parallel import on_cluster
 from tests.features.spying import spy_on_tsfeatures
 
@@ -31,7 +32,7 @@ def streamed(batches, sets, **options):
 @pytest.mark.parametrize("name", SETS)
 def test_the_table_does_not_depend_on_how_the_work_is_cut(name, walks, monkeypatch):
     whole = feature_table(walks, name)
-    monkeypatch.setattr(chunks, "CHUNK_POINTS", 200)
+    monkeypatch.setattr(extract, "CHUNK_POINTS", 200)
     assert_frame_equal(feature_table(walks, name, n_jobs=3), whole, check_exact=True)
     rows = streamed(walks.chunks(700), name, n_jobs=2)
     assert rows["label"].tolist() == walks.labels.tolist()
@@ -41,7 +42,7 @@ def test_the_table_does_not_depend_on_how_the_work_is_cut(name, walks, monkeypat
 def test_dask_gives_the_same_table_though_a_worker_dies(walks, monkeypatch):
     distributed = pytest.importorskip("distributed")
     expected = streamed([walks], "catch22-2021,intervals")
-    monkeypatch.setattr(chunks, "CHUNK_POINTS", 100)
+    monkeypatch.setattr(extract, "CHUNK_POINTS", 100)
     options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "threads_per_worker": 1}
     with distributed.LocalCluster(n_workers=2, **options) as cluster:
 
@@ -142,7 +143,7 @@ def refusing(ids):
 def test_a_refused_series_stops_the_run_unless_it_may_be_skipped(walks, monkeypatch):
     expected = streamed([walks], "qg,tsfeatures").drop(index=[0, 17, 18]).reset_index(drop=True)
     spy_on_tsfeatures(monkeypatch, refusing(["000", "017", "018"]))
-    monkeypatch.setattr(chunks, "CHUNK_POINTS", 300)
+    monkeypatch.setattr(extract, "CHUNK_POINTS", 300)
     with pytest.raises(InputError, match=r"walks\.csv: series '000': too many edges"):
         streamed([walks], "qg,tsfeatures", n_jobs=2)
     skipped = []

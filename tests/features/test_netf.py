@@ -4,7 +4,6 @@ import pytest
 
 from netf_cli import InputError
 from netf_cli.collection import Collection
-from netf_cli.features.feature_set import FeatureSettings
 from netf_cli.features.netf import NETF
 
 TOLERANCES = {
@@ -25,7 +24,7 @@ def test_features_agree_with_the_authors_r_scripts(reference, name, table):
     expected = pd.read_csv(reference / f"{name}_netf.csv", index_col="id")
     by_id = pd.read_csv(reference.parent / table).groupby("id").value
     series = Collection.from_series([by_id.get_group(key) for key in expected.index])
-    computed = NETF.compute(series, FeatureSettings(), None)
+    computed = NETF.compute(series)
     ours = pd.DataFrame(computed, expected.index, list(NETF.columns))
     for graph in ("wnvg", "whvg", "qg"):
         for check, extra in TOLERANCES.items():
@@ -40,10 +39,10 @@ def test_features_agree_with_the_authors_r_scripts(reference, name, table):
 def test_a_long_convex_curve_is_refused_by_name():
     series = Collection.from_series([[1, 2], np.arange(50_000.0) ** 2], ids=np.array(["a", "bowl"]))
     with pytest.raises(InputError, match=r"'bowl'.*edges.*--window"):
-        NETF.compute(series, FeatureSettings(), None)
+        NETF.compute(series)
 
 
 def test_a_long_wandering_series_is_refused_before_the_walks():
     series = Collection.from_series([np.random.default_rng(0).normal(size=600_000).cumsum()])
     with pytest.raises(InputError, match="communities would take"):
-        NETF.compute(series, FeatureSettings(), None)
+        NETF.compute(series)

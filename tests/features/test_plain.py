@@ -3,7 +3,7 @@ import pytest
 from scipy import stats
 
 from netf_cli.collection import Collection
-from netf_cli.features.plain import plain_features
+from netf_cli.commands.running import plain_features
 
 
 @pytest.mark.parametrize("unit", [1e-300, 1, 1e300])

@@ -118,5 +118,5 @@ def test_each_series_has_its_own_frequency():
 
 @pytest.mark.parametrize("window", [1, 12, -3, 7.5, "11"])
 def test_refuses_a_bad_seasonal_window(window):
-    with pytest.raises(InputError, match="seasonal window must be an odd number"):
+    with pytest.raises(InputError, match="seasonal_window: input should be"):
         features(np.arange(30), seasonal_window=window)

@@ -3,7 +3,6 @@ import pytest
 
 from netf_cli import Collection, extract_features
 from netf_cli.features import random_kernels
-from netf_cli.features.feature_set import FeatureSettings
 from tests.features.naive_kernels import statistics
 
 SETS = ["kernels", "shape-kernels", "intervals"]
@@ -16,9 +15,9 @@ def walks(*lengths):
 
 @pytest.mark.parametrize("chosen", [random_kernels.KERNELS, random_kernels.SHAPE_KERNELS])
 def test_kernels_equal_whole_convolutions(chosen):
-    series, settings = Collection.from_series(walks(2, 70, 131)), FeatureSettings()
-    bank = chosen.fit(series, settings)
-    found = chosen.compute(series, settings, bank).reshape(3, len(bank.dilations), 84, -1)
+    series = Collection.from_series(walks(2, 70, 131))
+    bank = chosen.fit(series, 0)
+    found = chosen.compute(series, bank).reshape(3, len(bank.dilations), 84, -1)
     numbers = np.split(random_kernels._whole_numbers(series, bank.scale), series.offsets[1:-1])
     for ours, values in zip(found, numbers, strict=True):
         expected = statistics(values, bank.dilations, bank.thresholds, random_kernels._DEVIATION)

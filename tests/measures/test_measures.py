@@ -3,7 +3,6 @@ import pytest
 
 import netf_cli as netf
 from netf_cli.collection import Collection, in_median_steps
-from netf_cli.features.feature_set import FeatureSettings
 from netf_cli.features.netf import NETF, QG
 from netf_cli.measures import network
 from netf_cli.measures.walktrap import pages
@@ -14,9 +13,7 @@ FREE_OF_MERGE_TIES = [network.DEGREE, network.PATH_LENGTH, network.CLUSTERING]
 
 
 def measures(y, **settings):
-    return NETF.compute(Collection.from_series([y]), FeatureSettings(**settings), None).reshape(
-        3, 5
-    )
+    return NETF.compute(Collection.from_series([y]), **settings).reshape(3, 5)
 
 
 @pytest.mark.parametrize("shape", SHAPES)
@@ -41,7 +38,7 @@ def test_measures_at_uneven_times_equal_igraphs(shape, length):
     rng = np.random.default_rng(length)
     y, t = SHAPES[shape](rng, length), rng.uniform(0.1, 2, size=length).cumsum()
     series = Collection.from_series([y], times=in_median_steps(t))
-    ours = NETF.compute(series, FeatureSettings(), None).reshape(3, 5)
+    ours = NETF.compute(series).reshape(3, 5)
     for row, build in enumerate((netf.natural_visibility_graph, netf.horizontal_visibility_graph)):
         assert ours[row] == pytest.approx(igraph_measures(build(y, t).to_igraph()), rel=1e-10)
 
@@ -49,7 +46,7 @@ def test_measures_at_uneven_times_equal_igraphs(shape, length):
 def test_series_that_share_a_pool_do_not_affect_each_other():
     rng = np.random.default_rng(8)
     series = [make(rng, length) for make in SHAPES.values() for length in (600, 2, 70)]
-    together = NETF.compute(Collection.from_series(series), FeatureSettings(), None)
+    together = NETF.compute(Collection.from_series(series))
     for y, row in zip(series, together, strict=True):
         with pages.pool_for(2) as pool:
             pool.entries[:] = np.nan
@@ -61,7 +58,7 @@ def test_series_that_share_a_pool_do_not_affect_each_other():
 )
 def test_any_number_of_quantiles(length, quantiles):
     y = np.random.default_rng(3).normal(size=length)
-    ours = QG.compute(Collection.from_series([y]), FeatureSettings(quantiles=quantiles), None)[0]
+    ours = QG.compute(Collection.from_series([y]), quantiles=quantiles)[0]
     assert ours == pytest.approx(igraph_measures(netf.quantile_graph(y, quantiles).to_igraph()))
 
 

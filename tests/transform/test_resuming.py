@@ -3,11 +3,11 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from netf_cli import FeatureClassifier, NearestNeighborClassifier, SeriesClusterer
-from netf_cli.classify import neighbors, ridge
+from netf_cli.classify import ridge
 from netf_cli.cluster import landmarks
 from netf_cli.features.cache import FeatureCache, caching
 from netf_cli.files import user_cache
-from netf_cli.transform import resuming, views
+from netf_cli.transform import spaces, views
 from tests.waves import waves
 
 X, Y = waves(36)
@@ -29,7 +29,7 @@ def searched(n_jobs=1, known=X[:12], **settings):
 @pytest.fixture(autouse=True)
 def small_chunks(monkeypatch):
     monkeypatch.setattr(views, "_CHUNK_POINTS", 400)
-    monkeypatch.setattr(neighbors, "_CHUNK_QUERIES", (6, 6))
+    monkeypatch.setattr(spaces, "_QUERIES_AT_ONCE", (6, 6))
     monkeypatch.setattr(landmarks, "LANDMARKS", 12)
 
 
@@ -85,7 +85,7 @@ def test_another_model_gets_its_own_results(run, change):
 def test_new_code_outdates_entries(monkeypatch):
     with caching():
         searched()
-        monkeypatch.setattr(resuming, "_code", lambda: b"edited")
+        monkeypatch.setattr("netf_cli.features.cache.code_digest", lambda: b"edited")
         searched()
     assert len(entries()) == 8
 

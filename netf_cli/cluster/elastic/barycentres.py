@@ -14,10 +14,11 @@ from netf_cli.collection import Collection, Floats, Ints, offsets_of
 from netf_cli.distances.bundle import Series
 from netf_cli.distances.pairs import Pairs, warp_pairs
 from netf_cli.distances.paths import Pulls, moves_shape
-from netf_cli.distances.scale import rescaled, safe_exponent
 from netf_cli.distances.sweep import Moves
 from netf_cli.distances.warping import checked_window
+from netf_cli.errors import option
 from netf_cli.lanes import WIDTH
+from netf_cli.scaling import rescaled, safe_exponent
 
 MAX_PATH_BYTES = 2**29
 _STEPS_PER_ITERATION = 6
@@ -39,7 +40,7 @@ class Barycentres:
         if math.prod(self._moves_shape) > MAX_PATH_BYTES:
             raise collection.error(
                 f"its {longest:,} points are too many for k-means with DTW, whose paths would take"
-                f" over {MAX_PATH_BYTES >> 20} MiB; raise --rho or narrow DTW's window",
+                f" over {MAX_PATH_BYTES >> 20} MiB; raise {option('rho')} or narrow DTW's window",
                 int(self._lengths.argmax()),
             )
 

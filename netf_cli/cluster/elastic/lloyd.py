@@ -10,12 +10,12 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from netf_cli.cluster.result import largest_first
+from netf_cli.cluster.result import Partition, largest_first
 from netf_cli.collection import Floats, Ints
 from netf_cli.distances.bundle import Series
 from netf_cli.distances.pairs import Pairs
-from netf_cli.distances.scale import rescaled
 from netf_cli.parallel import spread
+from netf_cli.scaling import rescaled
 
 
 class State(NamedTuple):
@@ -42,16 +42,9 @@ class Geometry(Protocol):
         """Move the unsettled centres, update their members' costs, and mark those now settled."""
 
 
-class Run(NamedTuple):
-    labels: Ints
-    centres: list[Floats]
-    inertia: float
-    iterations: int
-
-
 def series_kmeans(
     geometry: Geometry, k: int, starts: int, seed: int, max_iter: int, n_jobs: int
-) -> Run:
+) -> Partition:
     """The best of `starts` runs, its clusters numbered by `largest_first`."""
     generators = np.random.default_rng(seed).spawn(starts)
     runs = spread(
@@ -62,10 +55,10 @@ def series_kmeans(
     old_numbers = best.labels[np.unique(labels, return_index=True)[1]]
     centres = [rescaled(best.centres[old], -geometry.exponent) for old in old_numbers]
     inertia = float(rescaled(np.array(best.inertia), -2 * geometry.exponent))
-    return Run(labels, centres, inertia, best.iterations)
+    return Partition(labels, centres, inertia, best.iterations)
 
 
-def _run(geometry: Geometry, k: int, max_iter: int, random: np.random.Generator) -> Run:
+def _run(geometry: Geometry, k: int, max_iter: int, random: np.random.Generator) -> Partition:
     centres, labels, costs, unsettled = state = _seed(geometry, k, random)
     iterations = 0
     while unsettled.any() and iterations < max_iter:
@@ -77,7 +70,7 @@ def _run(geometry: Geometry, k: int, max_iter: int, random: np.random.Generator)
         changed = labels != before
         unsettled[labels[changed]] = unsettled[before[changed]] = True
         iterations += 1
-    return Run(labels, centres, costs.sum(), iterations)
+    return Partition(labels, centres, costs.sum(), iterations)
 
 
 def _seed(geometry: Geometry, k: int, random: np.random.Generator) -> State:

@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 
 from netf_cli.cluster.euclidean.panels import BATCH, measure, padded_points, zeros
 from netf_cli.cluster.euclidean.seeding import Seeding, new_seeding, random_draws, sow
-from netf_cli.cluster.result import check_k, largest_first
+from netf_cli.cluster.result import Partition, check_k, largest_first
 from netf_cli.collection import Floats, Ints
 from netf_cli.jit import inline, kernel, routine
 from netf_cli.lanes import WIDTH, least, load, minimum, splat, store, total
@@ -22,16 +22,6 @@ from netf_cli.parallel import spread
 
 MAX_ITERATIONS = 300
 _WORK_PER_CALL = 20_000_000  # points × coordinates × centres: some hundredths of a second
-
-
-class Partition(NamedTuple):
-    labels: Ints
-    """(points,), numbered by `largest_first`."""
-    centres: Floats
-    """(k, coordinates)."""
-    inertia: float
-    """The sum of squared distances from the points to their centres."""
-    iterations: int
 
 
 class _Clusters(NamedTuple):

@@ -13,6 +13,7 @@ from netf_cli.collection import Floats, Ints
 from netf_cli.errors import InputError
 from netf_cli.jit import inline, routine
 from netf_cli.lanes import WIDTH, aligned_zeros, load, splat, store
+from netf_cli.scaling import safe_exponent
 
 AT_ONCE = 4
 """Points measured side by side, which hides the latency of their running sums."""
@@ -31,12 +32,11 @@ def padded_points(points: ArrayLike) -> tuple[Floats, int, int]:
     Returns them with their true number of coordinates and the exponent.
     """
     given = np.asarray(points, dtype=np.float64)
-    largest = max(given.max(initial=0.0), -given.min(initial=0.0))
-    if given.ndim != 2 or not np.isfinite(largest):
+    if given.ndim != 2 or not np.isfinite(given).all():
         raise InputError("the points to cluster must be a table of finite numbers")
     count, dimensions = given.shape
     padded = zeros(count, -(-dimensions // WIDTH) * WIDTH)
-    exponent = int(np.frexp(largest)[1])
+    exponent = -safe_exponent(given, top=0)
     np.ldexp(given, -exponent, out=padded[:, :dimensions])
     return padded, dimensions, exponent
 

@@ -13,12 +13,12 @@ from netf_cli.classify.feature_classifier import FeatureClassifier
 from netf_cli.cluster.scores import agreement
 from netf_cli.cluster.series_clusterer import SeriesClusterer
 from netf_cli.collection import Collection
-from netf_cli.commands.config import Config
 from netf_cli.datasets import MissingData, load
 from netf_cli.errors import InputError
 from netf_cli.experiments.evaluation.ablation import classification_trials, clustering_trials
-from netf_cli.experiments.evaluation.spec import Ablation
+from netf_cli.experiments.evaluation.spec import Ablation, Evaluation
 from netf_cli.experiments.evaluation.summary import ablation_means, against_peers
+from netf_cli.experiments.protocol import Protocol
 from netf_cli.features.cache import caching
 from netf_cli.files import shipped
 from netf_cli.io.options import ReadOptions
@@ -35,10 +35,9 @@ _DECIMALS = {"netf": 4, "netf_mean": 4, "peer_mean": 4, "score": 4, "seconds": 2
 
 
 @caching(enabled=False)  # The tables hold times.
-def run_evaluation(config: Config, folder: Path) -> list[str]:
+def run_evaluation(evaluation: Evaluation, protocol: Protocol, folder: Path) -> list[str]:
     """Write the tables that docs/defaults.md describes. Returns the lines to print."""
-    assert config.evaluation
-    groups, ablation = config.evaluation.groups, config.evaluation.ablation
+    groups, ablation = evaluation.groups, evaluation.ablation
     wanted = [{"dataset": name, "group": group} for group in groups for name in groups[group]]
     scores: list[Row] = []
     trials: list[Row] = []
@@ -53,8 +52,8 @@ def run_evaluation(config: Config, folder: Path) -> list[str]:
             continue
         if series.labels is None:
             raise series.error("there are no labels to score against")
-        scores += [place | row for row in _scores(series, config)]
-        trials += [place | row for row in _trials(series, ablation, config)] if ablation else []
+        scores += [place | row for row in _scores(series, protocol)]
+        trials += [place | row for row in _trials(series, ablation, protocol)] if ablation else []
     progress.report("Data sets", len(wanted), len(wanted))
     if not scores:
         raise InputError(f"none of the data sets could be had. {missing[0]}")
@@ -72,27 +71,27 @@ def _compile() -> None:
     SeriesClusterer(2).fit(np.random.default_rng(0).random((10, 20)))
 
 
-def _scores(series: Collection, config: Config) -> Iterator[Row]:
+def _scores(series: Collection, protocol: Protocol) -> Iterator[Row]:
     k = pd.Series(series.labels).nunique()
     size = {"series": len(series), "length": int(series.lengths.max()), "classes": k}
     start = perf_counter()
-    clusters = SeriesClusterer(k, config.seed, config.jobs).fit_predict(series)
+    clusters = SeriesClusterer(k, protocol.seed, protocol.jobs).fit_predict(series)
     seconds, ari = perf_counter() - start, agreement(series.labels, clusters)["ari"]
     yield size | {"task": "clustering", "seconds": seconds, "netf": ari}
     if series.is_test is not None:
         train, test = series.take(~series.is_test), series.take(series.is_test)
         start = perf_counter()
-        model = FeatureClassifier(config.seed, config.jobs).fit(train, train.labels)
+        model = FeatureClassifier(protocol.seed, protocol.jobs).fit(train, train.labels)
         accuracy = model.score(test, test.labels)
         yield size | {"task": "classification", "seconds": perf_counter() - start, "netf": accuracy}
 
 
-def _trials(series: Collection, ablation: Ablation, config: Config) -> list[Row]:
+def _trials(series: Collection, ablation: Ablation, protocol: Protocol) -> list[Row]:
     def sample(part: Collection) -> Collection:
-        rows = np.random.default_rng(config.seed).permutation(len(part))[: ablation.series]
+        rows = np.random.default_rng(protocol.seed).permutation(len(part))[: ablation.series]
         return part.take(np.sort(rows))
 
-    settings = config.seed, config.jobs
+    settings = protocol.seed, protocol.jobs
     tasks = {"clustering": clustering_trials(sample(series), ablation.candidates, *settings)}
     if series.is_test is not None:
         train, test = (sample(series.take(series.is_test == side)) for side in (False, True))

@@ -12,16 +12,15 @@ from numpy.typing import NDArray
 from netf_cli.cluster.paper import cluster_each_k, cluster_features
 from netf_cli.cluster.result import Clustering
 from netf_cli.collection import Collection, Ints
-from netf_cli.commands.config import Config
 from netf_cli.datasets import MissingData, entry_of, open_source
 from netf_cli.datasets.download import has_both_splits
 from netf_cli.errors import InputError, unknown_name
-from netf_cli.experiments.papers.selection import experiment_of
-from netf_cli.experiments.papers.spec import Simulation
-from netf_cli.features.columns import meanings, set_names, wider_sets
+from netf_cli.experiments.papers.spec import Experiment, Simulation
+from netf_cli.experiments.protocol import Protocol
+from netf_cli.features import SETS
+from netf_cli.features.columns import meanings, set_names, settings_of
 from netf_cli.features.extract import feature_table
-from netf_cli.features.feature_set import FeatureSettings
-from netf_cli.io.options import ReadOptions
+from netf_cli.settings import values_of
 from netf_cli.simulate import simulate
 
 Result = TypeVar("Result")
@@ -47,26 +46,26 @@ def simulated(simulation: Simulation, seed: int, n_jobs: int) -> Collection:
 
 def _widest(name: str) -> str:
     """One graph's features are cut from all of NetF, which the other tables need as well."""
-    return (wider_sets(name) or [name])[0]
+    return SETS[name].part_of or name
 
 
 class DataSet:
-    def __init__(self, name: str, config: Config, memo: Memo) -> None:
-        self.name, self.config, self._memo = name, config, memo
-        self.experiment = experiment_of(config)
+    def __init__(self, name: str, experiment: Experiment, protocol: Protocol, memo: Memo) -> None:
+        self.name, self.protocol, self._memo = name, protocol, memo
+        self.experiment = experiment
         self._simulation = self.experiment.simulated.get(name)
         self._entry = entry_of(name)
         self._drop = self.experiment.drop.get(name)
-        self._settings = config.group(FeatureSettings)
-        self._source = (name, repr(self._simulation), config.seed, config.group(ReadOptions))
+        self._settings = protocol.feature_settings
+        self._source = (name, repr(self._simulation), protocol.seed, protocol.reading)
 
     @cached_property
     def whole(self) -> Collection:
         """Every series, also those that the config drops."""
         if self._simulation:
-            series = simulated(self._simulation, self.config.seed, self.config.jobs)
+            series = simulated(self._simulation, self.protocol.seed, self.protocol.jobs)
         else:
-            series = open_source(self.name, self.config.group(ReadOptions)).collection()
+            series = open_source(self.name, self.protocol.reading).collection()
             if self._entry and self._entry.record_url and not has_both_splits(series):
                 raise series.error("a paper's table needs both the TRAIN and the TEST file")
         if series.labels is None:
@@ -131,7 +130,7 @@ class DataSet:
             return self._clusterings(sets, [self.classes])[0]
         return self._once(
             self._clustering_key(sets, None),
-            lambda: cluster_features(self.features(sets), None, self.labels, **self._protocol),
+            lambda: cluster_features(self.features(sets), None, self.labels, **self._search),
         )
 
     def search(self, sets: Sequence[str]) -> list[Clustering]:
@@ -141,10 +140,10 @@ class DataSet:
 
     def choices_of_k(self, sets: Sequence[str]) -> list[int]:
         """The k with the best silhouette in each single repetition."""
-        features, seed = self.features(sets), self.config.seed
+        features, seed = self.features(sets), self.protocol.seed
         return [
-            cluster_features(features, None, **self._protocol | {"repetitions": 1, "seed": one}).k
-            for one in range(seed, seed + self.config.repetitions)
+            cluster_features(features, None, **self._search | {"repetitions": 1, "seed": one}).k
+            for one in range(seed, seed + self.protocol.repetitions)
         ]
 
     def _outline(self) -> _Outline:
@@ -162,28 +161,32 @@ class DataSet:
         return features[self._drop.feature].notna().to_numpy()
 
     @property
-    def _protocol(self) -> dict[str, Any]:
-        given = self.config.model_dump(include={"starts", "repetitions", "seed"}, exclude_none=True)
-        return given | {"n_jobs": self.config.jobs}
+    def _search(self) -> dict[str, Any]:
+        given = {key: getattr(self.protocol, key) for key in ("starts", "repetitions", "seed")}
+        search = {key: value for key, value in given.items() if value is not None}
+        return search | {"n_jobs": self.protocol.jobs}
+
+    def _settings_of(self, sets: str | Sequence[str]) -> Hashable:
+        return frozenset(values_of(settings_of(sets), vars(self._settings)).items())
 
     def _features_of_whole(self, name: str) -> pd.DataFrame:
         widest = _widest(name)
         features = self._once(
-            (widest, self._settings),
-            lambda: feature_table(self.whole, [widest], self._settings, self.config.jobs),
+            (widest, self._settings_of(widest)),
+            lambda: feature_table(self.whole, [widest], self._settings, self.protocol.jobs),
         )
         return features if widest == name else features[list(meanings(name))]
 
     def _clusterings(self, sets: Sequence[str], ks: Sequence[int]) -> list[Clustering]:
         keys = {k: (self._source, self._clustering_key(sets, k)) for k in ks}
         if new := [k for k, key in keys.items() if key not in self._memo]:
-            found = cluster_each_k(self.features(sets), new, self.labels, **self._protocol)
+            found = cluster_each_k(self.features(sets), new, self.labels, **self._search)
             self._memo.update({keys[k]: clustering for k, clustering in found.items()})
         return [self._memo[key] for key in keys.values()]
 
     def _clustering_key(self, sets: Sequence[str], k: int | None) -> Hashable:
         features = frozenset(map(_widest, sets)), tuple(meanings(sets))
-        return features, self._settings, self._drop, tuple(self._protocol.items()), k
+        return features, self._settings_of(sets), self._drop, tuple(self._search.items()), k
 
     def _once(self, key: Hashable, compute: Callable[[], Result]) -> Result:
         if (self._source, key) not in self._memo:

@@ -8,7 +8,6 @@ from pathlib import Path
 import pandas as pd
 
 from netf_cli import progress
-from netf_cli.commands.config import Config
 from netf_cli.datasets import MissingData
 from netf_cli.errors import InputError
 from netf_cli.experiments.papers import tables
@@ -17,9 +16,9 @@ from netf_cli.experiments.papers.data_set import DataSet, Memo
 from netf_cli.experiments.papers.fuad_tables import SECONDS, TASKS, measured_rows
 from netf_cli.experiments.papers.netf_tables import LAYOUTS
 from netf_cli.experiments.papers.pictures import Picture, netf_pictures, rho_pictures
-from netf_cli.experiments.papers.selection import experiment_of
 from netf_cli.experiments.papers.spec import Experiment
 from netf_cli.experiments.papers.tables import MISSING, NOTE, Row
+from netf_cli.experiments.protocol import Protocol
 from netf_cli.features.columns import set_names
 
 FIGURES = "figures"
@@ -50,14 +49,13 @@ class Outcome:
             picture.write(folder / FIGURES)
 
 
-def compute(config: Config, memo: Memo, quick: bool = False) -> Outcome:
+def compute(experiment: Experiment, protocol: Protocol, memo: Memo, quick: bool = False) -> Outcome:
     """Run an experiment. A `quick` one has its rows marked as generated, and no published table."""
-    experiment = experiment_of(config)
     for sets in experiment.features.values():
         set_names(sets)  # A misspelt name is refused before any work.
     outcome = Outcome(experiment)
     outcome.published = None if quick else tables.published_table(experiment.name)
-    data_sets = _data_sets(config, memo, outcome.missing)
+    data_sets = _data_sets(experiment, protocol, memo, outcome.missing)
     (_by_rho if experiment.kind in TASKS else _by_layout)(data_sets, outcome)
     if quick:
         for table in outcome.tables.values():
@@ -65,12 +63,13 @@ def compute(config: Config, memo: Memo, quick: bool = False) -> Outcome:
     return outcome
 
 
-def _data_sets(config: Config, memo: Memo, missing: dict[str, InputError]) -> Iterator[DataSet]:
+def _data_sets(
+    experiment: Experiment, protocol: Protocol, memo: Memo, missing: dict[str, InputError]
+) -> Iterator[DataSet]:
     """One at a time, so that only one data set's series are in memory."""
-    experiment = experiment_of(config)
     for done, name in enumerate(experiment.datasets):
         progress.report(experiment.name, done, len(experiment.datasets))
-        data = DataSet(name, config, memo)
+        data = DataSet(name, experiment, protocol, memo)
         if data.absence:
             missing[name] = data.absence
         yield data

@@ -10,7 +10,6 @@ from netf_cli.datasets import MissingData
 from netf_cli.errors import InputError
 from netf_cli.experiments.papers import tables
 from netf_cli.experiments.papers.outcome import Outcome
-from netf_cli.experiments.papers.selection import Selection
 from netf_cli.experiments.papers.spec import Tolerance
 
 
@@ -23,11 +22,12 @@ class Verdict:
 
 
 def check(
-    outcomes: Sequence[Outcome], baseline: Path, selection: Selection
+    outcomes: Sequence[Outcome], baseline: Path, only: Sequence[str], narrowed: bool
 ) -> tuple[bool, list[str]]:
     """Whether the tables still are the baseline's, and the lines that say so or name the cells.
 
-    Rows without data are passed over, unless the selection names them or nothing else is left.
+    Rows without data are passed over, unless nothing else is left, or their table is among `only`,
+    or the run is `narrowed` to chosen data sets.
     """
     compared = 0
     failures: list[str] = []
@@ -39,12 +39,12 @@ def check(
             if not isinstance(why, MissingData)  # The fault could be in netf's readers.
         ]
         for name, table in outcome.tables.items():
-            tolerance, narrowed = outcome.experiment.tolerance, bool(selection.datasets)
+            tolerance = outcome.experiment.tolerance
             verdict = check_table(table, baseline / f"{name}.csv", tolerance, narrowed)
             compared += verdict.compared
             failures += verdict.failures
             if verdict.unchecked:
-                asked_for = narrowed or (name in selection.only and not verdict.compared)
+                asked_for = narrowed or (name in only and not verdict.compared)
                 (failures if asked_for else passed_over).append(
                     f"{name}: not checked, for want of data here or in the baseline:"
                     f" {', '.join(verdict.unchecked)}"

@@ -1,14 +1,12 @@
 """The 16 features that R's tsfeatures (Hyndman et al.) gives by default for any frequency."""
 
-from numbers import Integral
-
 import numpy as np
 
 from netf_cli.collection import Collection, Floats
-from netf_cli.errors import InputError
-from netf_cli.features.feature_set import FeatureSet, FeatureSettings
-from netf_cli.features.rescale import rescaled
+from netf_cli.features.feature_set import FeatureSet
 from netf_cli.features.tsfeatures.measure import WORK_ROWS, measure_chunk
+from netf_cli.scaling import near_zero
+from netf_cli.settings import Setting
 
 _CALENDAR = {
     "frequency": "points per seasonal cycle",
@@ -32,18 +30,26 @@ _MEASURED = {
 }
 
 
-def _compute(series: Collection, settings: FeatureSettings, state: None) -> Floats:
-    window = settings.seasonal_window
-    if not (isinstance(window, Integral) and window >= 3 and window % 2):
-        raise InputError(f"the seasonal window must be an odd number from 3, not {window!r}")
+def _odd(window: int) -> int:
+    if not window % 2:
+        raise ValueError("input should be an odd number")
+    return window
+
+
+SEASONAL_WINDOW = Setting(
+    "seasonal_window", int, 11, "STL's seasonal window in tsfeatures; odd.", least=3, tidy=_odd
+)
+
+
+def _compute(series: Collection, seasonal_window: int) -> Floats:
     periods = np.ones(len(series), np.int64)
     if series.frequency is not None:
         periods[:] = series.frequency
-    values, _ = rescaled(series)
+    values, _ = near_zero(series)
     work = np.empty((WORK_ROWS, 2 * series.lengths.max()))
     measured = np.full((len(series), len(_MEASURED)), np.nan)
-    measure_chunk(values, series.offsets.copy(), periods, int(window), work, measured)
+    measure_chunk(values, series.offsets.copy(), periods, seasonal_window, work, measured)
     return np.column_stack((periods, periods > 1, periods, measured))
 
 
-TSFEATURES = FeatureSet(_CALENDAR | _MEASURED, _compute, version=1)
+TSFEATURES = FeatureSet(_CALENDAR | _MEASURED, _compute, (SEASONAL_WINDOW,))

@@ -1,6 +1,6 @@
 """Several files as one input: a TRAIN and TEST pair, the parts of one table, or separate series."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path, PurePosixPath
@@ -15,6 +15,8 @@ from netf_cli.io.formats.file import File, check_sizes, read_within_limits, zip_
 from netf_cli.io.options import ReadOptions
 from netf_cli.io.raw import Raw, Table
 from netf_cli.io.table.layout import ONE_SERIES, understand
+
+Screen = Callable[[Table, str], None]
 
 _NOT_DATA = ("readme", "license", "licence", "_success", "_metadata", "_common_metadata")
 
@@ -67,9 +69,14 @@ def _kind(file: File) -> str:
     return file.name.suffix.lower()
 
 
-def pooled(files: list[File], source: str, options: ReadOptions) -> Iterator[Raw]:
+def pooled(
+    files: list[File], source: str, options: ReadOptions, screen: Screen | None
+) -> Iterator[Raw]:
     if len(files) == 1:
-        yield from series_in(read_file(files[0], options), files[0], options)
+        content = read_file(files[0], options)
+        if screen and isinstance(content, Table):
+            screen(content, files[0].source)
+        yield from series_in(content, files[0], options)
     elif files[0].split:
         yield from _train_and_test(files, options)
     else:

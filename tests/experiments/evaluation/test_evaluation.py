@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from netf_cli import InputError
-from netf_cli.commands.config import load_config
+from netf_cli.commands.config_file import load_config
 from netf_cli.experiments.evaluation.run import run_evaluation
 from netf_cli.experiments.evaluation.summary import against_peers
 from netf_cli.features.cache import caching

@@ -14,8 +14,8 @@ def change_feature(monkeypatch, name, column, change):
     module = import_module(f"netf_cli.features.{module}")
     original = getattr(module, attribute)
 
-    def compute(*arguments):
-        values = original.compute(*arguments)
+    def compute(*arguments, **settings):
+        values = original.compute(*arguments, **settings)
         place = list(original.columns).index(column)
         values[:, place] = change(values[:, place])
         return values

@@ -1,10 +1,10 @@
 import pytest
 
+from netf_cli.commands.selection import experiment_of, shipped_config
 from netf_cli.experiments.papers import tables
 from netf_cli.experiments.papers.claims import Support, support
 from netf_cli.experiments.papers.findings import findings, headline
 from netf_cli.experiments.papers.outcome import Outcome
-from netf_cli.experiments.papers.selection import experiment_of, shipped_config
 from netf_cli.experiments.papers.spec import Claim
 
 ERRORS = tables.table_of(

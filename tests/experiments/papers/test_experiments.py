@@ -7,10 +7,10 @@ import pytest
 from bs4 import BeautifulSoup
 
 from netf_cli.cluster.paper import cluster_features
+from netf_cli.commands.selection import Selection
 from netf_cli.datasets import load
 from netf_cli.experiments.papers import data_set, tables
 from netf_cli.experiments.papers.outcome import compute
-from netf_cli.experiments.papers.selection import Selection
 from netf_cli.features.extract import extract_features
 from netf_cli.files import shipped
 

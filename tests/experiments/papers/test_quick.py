@@ -8,8 +8,8 @@ import pytest
 from bs4 import BeautifulSoup
 
 from netf_cli.commands.reproduce import baseline_folder, reproduce
+from netf_cli.commands.selection import Selection
 from netf_cli.experiments.papers import data_set, tables
-from netf_cli.experiments.papers.selection import Selection
 
 
 @pytest.fixture(scope="module")

@@ -1,9 +1,11 @@
 """Which tables `netf reproduce` computes, on which data sets, and at which size."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Any, NamedTuple, Self
 
-from netf_cli.commands.config import Config, load_config
+from netf_cli.commands.config import Config
+from netf_cli.commands.config_file import load_config
 from netf_cli.datasets import entry_of
 from netf_cli.errors import InputError, unknown_name
 from netf_cli.experiments.papers.spec import Experiment
@@ -80,7 +82,7 @@ def _check_names(kind: str, names: Iterable[str], groups: Iterable[Iterable[str]
 def _narrowed(config: Config, datasets: tuple[str, ...]) -> Config:
     kept = tuple(name for name in experiment_of(config).datasets if name in datasets)
     experiment = experiment_of(config).model_copy(update={"datasets": kept})
-    return config.model_copy(update={"experiment": experiment})
+    return replace(config, experiment=experiment)
 
 
 def _at_quick_size(config: Config) -> Config:
@@ -89,4 +91,4 @@ def _at_quick_size(config: Config) -> Config:
         raise InputError(f"{config.path}: --quick needs the key experiment.quick")
     data = {"datasets": (*quick.simulated,), "simulated": quick.simulated, "auto_k": quick.auto_k}
     search = quick.model_dump(include={"starts", "repetitions"}, exclude_none=True)
-    return config.model_copy(update=search | {"experiment": experiment.model_copy(update=data)})
+    return replace(config, **search, experiment=experiment.model_copy(update=data))

@@ -1,11 +1,25 @@
+from tests.command import netf, series  # noqa: F401
+import re
 import os
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
+_KERNEL_TESTS = re.compile(
+    r"^tests/(distances|graphs|measures|sampling|search|cluster/euclidean|cluster/test_kmeans"
+    r"|features/test_(tsfeatures|view_sets|ordinal|recurrence|visibility|multi|mnetf))"
+)
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
 settings.load_profile("seeded")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if _KERNEL_TESTS.search(item.nodeid):
+            item.add_marker("kernels")
 
 
 @pytest.fixture(autouse=True)

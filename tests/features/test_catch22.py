@@ -24,8 +24,8 @@ def test_equals_pycatch22_and_leaves_the_undefined_missing():
 
 
 @pytest.mark.parametrize("table", ["cases_catch22", "m3_catch22", "brazil_catch22"])
-def test_2021_equals_r(reference, table):
-    expected, series = expected_and_series(reference, table)
+def test_2021_equals_r(request, table):
+    expected, series = expected_and_series(request, table)
     found = feature_table(series, "catch22-2021")
     if "line_int_50" in found.index:
         # A line's differences are constant, so this is the autocorrelation of rounding noise.

@@ -1,3 +1,4 @@
+from tests.features.against_r import expected_and_series
 import numpy as np
 import pandas as pd
 import pytest
@@ -12,18 +13,9 @@ TOLERANCES = {
 }
 
 
-@pytest.mark.parametrize(
-    ("name", "table"),
-    [
-        ("cases", "reference/cases.csv"),
-        ("brazil", "formats/brazil_long.csv"),
-        ("m3", "formats/m3_long.csv.gz"),
-    ],
-)
-def test_features_agree_with_the_authors_r_scripts(reference, name, table):
-    expected = pd.read_csv(reference / f"{name}_netf.csv", index_col="id")
-    by_id = pd.read_csv(reference.parent / table).groupby("id").value
-    series = Collection.from_series([by_id.get_group(key) for key in expected.index])
+@pytest.mark.parametrize("table", ["cases_netf", "brazil_netf", "m3_netf"])
+def test_features_agree_with_the_authors_r_scripts(request, table):
+    expected, series = expected_and_series(request, table)
     computed = NETF.compute(series)
     ours = pd.DataFrame(computed, expected.index, list(NETF.columns))
     for graph in ("wnvg", "whvg", "qg"):

@@ -53,8 +53,8 @@ def test_an_odd_cycle_is_taken_out(period):
         ("brazil_tsfeatures", 11),
     ],
 )
-def test_equals_r(reference, table, window):
-    expected, series = expected_and_series(reference, table)
+def test_equals_r(request, table, window):
+    expected, series = expected_and_series(request, table)
     found = feature_table(series, "tsfeatures", FeatureSettings(seasonal_window=window))
     stable = ~expected.index.isin(UNSTABLE_IN_R)
     assert list(found.columns) == list(expected.columns)
@@ -116,7 +116,7 @@ def test_each_series_has_its_own_frequency():
     np.testing.assert_array_equal(together, pd.DataFrame(alone))
 
 
-@pytest.mark.parametrize("window", [1, 12, -3, 7.5, "11"])
+@pytest.mark.parametrize("window", [1, 12, -3, 7.5, "wide"])
 def test_refuses_a_bad_seasonal_window(window):
     with pytest.raises(InputError, match="seasonal_window: input should be"):
         features(np.arange(30), seasonal_window=window)

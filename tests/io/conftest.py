@@ -19,5 +19,12 @@ def read(tmp_path):
 @pytest.fixture
 def small_batches(monkeypatch):
     """Make a few hundred rows take the paths of a few hundred million."""
-    for module in ("reading", "grouping", "tables", "windows", "formats.parquet", "formats.npy"):
+    for module in (
+        "reading",
+        "table.grouping",
+        "table.series",
+        "prepare.windows",
+        "formats.parquet",
+        "formats.npy",
+    ):
         monkeypatch.setattr(f"netf_cli.io.{module}.BATCH_POINTS", 40)

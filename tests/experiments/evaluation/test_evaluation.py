@@ -6,6 +6,7 @@ from netf_cli import InputError
 from netf_cli.commands.config_file import load_config
 from netf_cli.experiments.evaluation.run import run_evaluation
 from netf_cli.experiments.evaluation.summary import against_peers
+from netf_cli.experiments.protocol import Protocol
 from netf_cli.features.cache import caching
 from netf_cli.files import shipped, user_cache
 from tests.waves import waves
@@ -23,10 +24,15 @@ def own_set(tmp_path, monkeypatch):
     monkeypatch.setenv("NETF_DATA", str(tmp_path / "data"))
 
 
+def evaluate(section, folder):
+    config = load_config(evaluation=section, jobs=1)
+    return run_evaluation(config.evaluation, config.group(Protocol), folder)
+
+
 def test_scores_the_sets_present_and_names_the_rest(own_set, tmp_path):
     section = {"groups": {"own": ["Waves", "Beef"]}, "ablation": {"candidates": ["sbd"]}}
     with caching():
-        lines = run_evaluation(load_config(evaluation=section, jobs=1), tmp_path)
+        lines = evaluate(section, tmp_path)
     assert not user_cache("features").exists()  # The times would be those of reading it.
     assert lines[0].startswith("Missing") and "Beef" in lines[0]
     trials = pd.read_csv(tmp_path / "ablation.csv", index_col=["task", "variant"])["all"]
@@ -39,7 +45,7 @@ def test_scores_the_sets_present_and_names_the_rest(own_set, tmp_path):
 
 def test_refuses_to_run_on_nothing(own_set, tmp_path):
     with pytest.raises(InputError, match="Beef"):
-        run_evaluation(load_config(evaluation={"groups": {"own": ["Beef"]}}), tmp_path)
+        evaluate({"groups": {"own": ["Beef"]}}, tmp_path)
 
 
 def test_contests_use_the_sets_that_both_sides_have():

@@ -10,8 +10,8 @@ TABLE_F = "reproduce --only netf_table_f"
 
 
 def change_feature(monkeypatch, name, column, change):
-    module, attribute = SETS[name].split(":")
-    module = import_module(f"netf_cli.features.{module}")
+    module, attribute = SETS.homes[name].split(":")
+    module = import_module(module)
     original = getattr(module, attribute)
 
     def compute(*arguments, **settings):

@@ -11,6 +11,7 @@ from netf_cli.commands.selection import Selection
 from netf_cli.datasets import load
 from netf_cli.experiments.papers import data_set, tables
 from netf_cli.experiments.papers.outcome import compute
+from netf_cli.experiments.protocol import Protocol
 from netf_cli.features.extract import extract_features
 from netf_cli.files import shipped
 
@@ -108,7 +109,7 @@ def test_tables_share_features_and_clusterings(monkeypatch):
     memo = {}
     only = ("netf_table_3", "netf_table_c_k", "netf_table_f", "feature_levels")
     for config in Selection(only, quick=True).configs({"jobs": 1}):
-        compute(config, memo)
+        compute(config.experiment, config.group(Protocol), memo)
     assert ("small-processes", "netf") in made
     assert ("small-processes", "wnvg") not in made
     assert set(made.values()) == {1}

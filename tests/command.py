@@ -1,3 +1,5 @@
+"""Fixtures for tests that run the command."""
+
 import shlex
 from typing import NamedTuple
 

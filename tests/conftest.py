@@ -1,10 +1,11 @@
-from tests.command import netf, series  # noqa: F401
-import re
 import os
+import re
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+from tests.command import netf, series  # noqa: F401
 
 _KERNEL_TESTS = re.compile(
     r"^tests/(distances|graphs|measures|sampling|search|cluster/euclidean|cluster/test_kmeans"

@@ -12,7 +12,9 @@ from sklearn.base import BaseEstimator
 import netf_cli as netf
 
 PUBLIC = {name: getattr(netf, name) for name in netf.__all__}
-ESTIMATORS = [one for one in PUBLIC.values() if inspect.isclass(one) and issubclass(one, BaseEstimator)]
+ESTIMATORS = [
+    one for one in PUBLIC.values() if inspect.isclass(one) and issubclass(one, BaseEstimator)
+]
 
 
 def test_type_checkers_see_what_python_does():

@@ -1,4 +1,3 @@
-from tests.features.against_r import expected_and_series
 import numpy as np
 import pandas as pd
 import pytest
@@ -6,6 +5,7 @@ import pytest
 from netf_cli import InputError
 from netf_cli.collection import Collection
 from netf_cli.features.netf import NETF
+from tests.features.against_r import expected_and_series
 
 TOLERANCES = {
     "exact": {"communities": 0, "modularity": 1e-5},

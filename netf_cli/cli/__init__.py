@@ -1,1 +1,1 @@
-"""One file a command: parse, call, print."""
+"""The command line: parse, call, print."""

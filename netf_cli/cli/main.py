@@ -14,15 +14,10 @@ from typing import Annotated
 import typer
 
 from netf_cli import __version__, files, progress
-from netf_cli.cli.classify import classify
-from netf_cli.cli.cluster import cluster
 from netf_cli.cli.datasets import datasets
-from netf_cli.cli.features import features
-from netf_cli.cli.graph import graph
+from netf_cli.cli.jobs import JOBS
 from netf_cli.cli.options import Command
 from netf_cli.cli.reproduce import reproduce
-from netf_cli.cli.sample import sample
-from netf_cli.cli.simulate import simulate
 from netf_cli.cli.terminal import bars, complain, say
 from netf_cli.errors import InputError, as_flag, spelled
 
@@ -38,7 +33,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for command in (simulate, features, cluster, classify, sample, graph, reproduce):
+for command in (*JOBS, reproduce):
     app.command(cls=Command)(command)
 app.add_typer(datasets, name="datasets")
 

@@ -5,13 +5,15 @@ An option that is not given is left out, which leaves the config's value or else
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from importlib import import_module
 from inspect import Parameter, Signature, signature
 from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
 
 import typer
 from typer.core import TyperCommand
 
-from netf_cli.commands.config import TABLES, Config, tuning_settings
+from netf_cli.cli.terminal import say_all
+from netf_cli.commands.config import COMPUTING, TABLES, Config, tuning_settings
 from netf_cli.errors import as_flag
 from netf_cli.settings import Setting
 
@@ -25,6 +27,9 @@ _INPUT = typer.Argument(
 )
 Input = Annotated[str, _INPUT]
 OptionalInput = Annotated[str | None, _INPUT]
+ConfigFile = Annotated[
+    str | None, typer.Argument(metavar="CONFIG", help="A YAML config, which can set parameters.")
+]
 
 
 def reworded(key: str, help: str, **details: Any) -> Setting:
@@ -46,6 +51,24 @@ def takes(*settings: str | Setting) -> Callable[[Function], Function]:
         return command
 
     return declare
+
+
+def job(
+    name: str, help: str, settings: list[str | Setting], argument: Any = Input
+) -> Callable[..., None]:
+    """The command that prints the lines of `run(config)` in `commands/NAME.py`."""
+
+    def command(source: argument = ... if argument is Input else None, **options: Any) -> None:
+        from netf_cli.commands.config_file import is_config, load_config
+
+        if source is not None and (argument is ConfigFile or is_config(source)):
+            config = load_config(source, **options)
+        else:
+            config = load_config(None, input=source, **options)
+        say_all(import_module(f"netf_cli.commands.{name}").run(config))
+
+    command.__name__, command.__doc__ = name, help
+    return takes(*settings, *COMPUTING)(command)
 
 
 class Command(TyperCommand):
@@ -93,12 +116,3 @@ def _metavar(setting: Setting) -> str:
     ]
     choices = "|".join(choice for literal in literals for choice in get_args(literal))
     return setting.metavar or choices or _METAVARS.get(setting.kinds[0], "NAME")
-
-
-def configure(source: str | None, options: dict[str, Any]) -> Config:
-    """The settings from a command's argument, which may be a config, and from its options."""
-    from netf_cli.commands.config_file import is_config, load_config
-
-    if source is not None and is_config(source):
-        return load_config(source, **options)
-    return load_config(None, input=source, **options)

@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-from sklearn.metrics.pairwise import euclidean_distances
-from sklearn.utils.extmath import randomized_svd
+from scipy.spatial.distance import pdist, squareform
 
+from netf_cli.cluster.paper import principal_components
 from netf_cli.collection import Floats, Ints
 
 WIDTH, HEIGHT = 640, 440
@@ -18,7 +18,7 @@ NAMED_UP_TO = 1_500
 """Up to so many series, each is an element of the page and shows its id on hover."""
 
 _CELL = 2  # beyond that, one dot stands for all the series in a square of this side
-_COMPONENTS, _POWER_ROUNDS = 32, 3
+_COMPONENTS, _WIDE = 32, 256
 _FITTED_ON, _SCALING_ROUNDS = 300, 60
 _FAINTEST = 0.05  # of the main direction; to lean on fainter ones would fling unfitted series away
 
@@ -55,21 +55,23 @@ def series_map(points: Floats) -> SeriesMap:
 
 def _projected(centred: Floats, fitted: Ints) -> tuple[Floats, float]:
     """(series, 2) and the distortion, for the projection that suits the `fitted` series."""
-    if not centred.any():
-        return np.zeros((len(centred), 2)), 0.0
-    axes = randomized_svd(centred, _COMPONENTS, n_iter=_POWER_ROUNDS, random_state=0)[2]
-    scores = np.pad(centred @ axes.T, ((0, 0), (0, 2)))
-    wanted = euclidean_distances(centred[fitted])
+    narrow = centred
+    if centred.shape[1] > _WIDE:
+        from sklearn.utils.extmath import randomized_svd  # Slow to load, and so not always.
+
+        narrow = centred @ randomized_svd(centred, _COMPONENTS, n_iter=3, random_state=0)[2].T
+    scores = np.pad(principal_components(narrow).scores[:, :_COMPONENTS], ((0, 0), (0, 2)))
+    wanted = squareform(pdist(centred[fitted]))
     if not wanted.any():
         return scores[:, :2], 0.0
     sample = scores[fitted] - scores[fitted].mean(axis=0)
     inverse, projection = np.linalg.pinv(sample, rtol=_FAINTEST), np.eye(scores.shape[1], 2)
     for _ in range(_SCALING_ROUNDS):
         plane = sample @ projection
-        pull = wanted / np.maximum(euclidean_distances(plane), 1e-6 * wanted.max())
+        pull = wanted / np.maximum(squareform(pdist(plane)), 1e-6 * wanted.max())
         better = (pull.sum(axis=1)[:, None] * plane - pull @ plane) / len(sample)
         projection += inverse @ (better - plane)
-    distortion = np.linalg.norm(euclidean_distances(sample @ projection) - wanted) / np.linalg.norm(
+    distortion = np.linalg.norm(squareform(pdist(sample @ projection)) - wanted) / np.linalg.norm(
         wanted
     )
     return scores @ projection, float(distortion)

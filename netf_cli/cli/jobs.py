@@ -1,0 +1,65 @@
+"""The commands that run a job of `commands/` under a config: the help and the settings of each."""
+
+from netf_cli.cli.options import OUT_FOLDER, ConfigFile, OptionalInput, job, reworded
+from netf_cli.commands.config import DISTANCE, READING
+
+_FOLDER = (OUT_FOLDER, "report")
+
+JOBS = [
+    job(
+        "simulate",
+        """Generate series from known processes.
+
+        Writes a table with the columns id, label, t and value.""",
+        ["dgp", "n", "T", "out"],
+        ConfigFile,
+    ),
+    job(
+        "features",
+        """Describe each series by a row of features.
+
+        Writes a table with the columns id, label, then the features.""",
+        ["set", "out", *READING],
+    ),
+    job(
+        "cluster",
+        """Group similar series.
+
+        Writes assignments.csv, scores.csv and report.html. Labels, if any, set the default k and
+        score the result; they never shape the clusters.""",
+        ["k", "method", *_FOLDER, "set", *DISTANCE, "starts", "repetitions", *READING],
+    ),
+    job(
+        "classify",
+        """Learn labels from series, and predict them.
+
+        Writes predictions.csv, scores.csv and report.html. Tests on the TEST part where INPUT has a
+        TRAIN/TEST split, else by leave-one-out. Learns from features, unless --dist or --rho asks
+        for nearest neighbours. Without INPUT, runs the eight data sets of Fuad (2016).""",
+        ["predict", "leave_one_out", *_FOLDER, *DISTANCE, "neighbors", *READING],
+        OptionalInput,
+    ),
+    job(
+        "sample",
+        """Keep the points that best trace each series.
+
+        Takes one of --rho, --points and --error. Writes id, label (if any), t and value of the kept
+        points, and prints the error.""",
+        [
+            reworded("rho", "Share of the points to drop, from 0 to under 1; else a quarter."),
+            *("points", "error", "band", "out", "plot", *READING),
+        ],
+    ),
+    job(
+        "graph",
+        "Write or draw the graph of one series.",
+        [
+            reworded(
+                "out",
+                "A .graphml file, an edge list (.csv, .tsv, .parquet) or a picture (.png, .svg,"
+                " .pdf); else GraphML in netf-out/.",
+            ),
+            *("kind", "series", *READING),
+        ],
+    ),
+]

@@ -22,6 +22,7 @@ _HOMES = {
     "horizontal_visibility_graph": "graphs",
     "natural_visibility_graph": "graphs",
     "quantile_graph": "graphs",
+    "read": "datasets.read",
 }
 
 if TYPE_CHECKING:
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
     from netf_cli.cluster.kmeans import DistanceKMeans as DistanceKMeans
     from netf_cli.cluster.series_clusterer import SeriesClusterer as SeriesClusterer
     from netf_cli.collection import Collection as Collection
+    from netf_cli.datasets.read import read as read
     from netf_cli.distances.warping import dtw as dtw
     from netf_cli.errors import InputError as InputError
     from netf_cli.features.extract import extract_features as extract_features

@@ -2,12 +2,15 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from netf_cli.errors import InputError, option
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
@@ -18,6 +21,19 @@ MIN_LENGTH = 2
 def offsets_of(lengths: ArrayLike) -> Ints:
     """Where each of several runs, laid end to end, starts; and where the last one ends."""
     return np.concatenate(([0], np.cumsum(lengths, dtype=np.int64)))
+
+
+class Windows(NamedTuple):
+    """Where windows lie in the recordings that they were cut from. Each array is (windows,)."""
+
+    series: NDArray[Any]
+    """The recording's id."""
+    start: NDArray[Any]
+    end: NDArray[Any]
+    """The times of its first and last point, as the user gave them; else their positions."""
+    first: Ints
+    stop: Ints
+    """It holds the recording's points `first:stop`, which tells the windows that overlap."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +59,14 @@ class Collection:
     channels: tuple[str, ...] = ("value",)
     source: str = ""
     """The file or data set, as messages should name it."""
+    group: NDArray[Any] | None = None
+    """(series,), the subject or site that each belongs to. See `groups`."""
+    point_labels: NDArray[Any] | None = None
+    """(points,), labels that change along a recording. Preparing turns them into `labels`."""
+    windows: Windows | None = None
+    """None unless these series are windows of longer ones."""
+    left_out: tuple[str, ...] = ()
+    """A line for each series or window of the input that is not here, with the reason."""
 
     @classmethod
     def from_series(cls, series: Sequence[ArrayLike], **fields: Any) -> "Collection":
@@ -63,6 +87,7 @@ class Collection:
             arrays = [getattr(part, name) for part in parts]
             return None if any(array is None for array in arrays) else np.concatenate(arrays)
 
+        placed = [part.windows for part in parts if part.windows]
         uneven = any(part.times is not None for part in parts)
         return replace(
             parts[0],
@@ -74,6 +99,11 @@ class Collection:
             stamps=joined("stamps"),
             frequency=joined("frequency"),
             is_test=joined("is_test"),
+            group=joined("group"),
+            point_labels=joined("point_labels"),
+            windows=Windows(*map(np.concatenate, zip(*placed, strict=True)))
+            if len(placed) == len(parts)
+            else None,
         )
 
     def __len__(self) -> int:
@@ -136,6 +166,9 @@ class Collection:
             stamps=part(self.stamps, points),
             frequency=part(self.frequency, rows),
             is_test=part(self.is_test, rows),
+            group=part(self.group, rows),
+            point_labels=part(self.point_labels, points),
+            windows=self.windows and Windows(*(array[rows] for array in self.windows)),
         )
 
     def runs(self, count: int) -> Iterator["Collection"]:
@@ -150,6 +183,48 @@ class Collection:
             last = max(fits, first + 1)
             yield self.take(slice(first, last))
             first = last
+
+    def groups(self) -> Ints | None:
+        """Codes from 0 of the series that belong together: by `group`, else by their recording.
+
+        None if each stands alone. Series whose group is blank go by their recording too.
+        """
+        import pandas as pd
+
+        if self.group is None and self.windows is None:
+            return None
+        codes = pd.factorize(self.windows.series)[0] if self.windows else np.arange(len(self))
+        if self.group is not None:
+            named = pd.factorize(pd.Series(self.group).replace("", None))[0]
+            codes = pd.factorize(np.where(named < 0, -1 - codes, named))[0]
+        return codes.astype(np.int64)
+
+    def id_table(self) -> "pd.DataFrame":
+        """The columns that every written table starts with: `id`, and a window's place."""
+        import pandas as pd
+
+        columns = {"id": self.ids}
+        if self.windows:
+            columns |= {name: getattr(self.windows, name) for name in ("series", "start", "end")}
+        return pd.DataFrame(columns)
+
+    def to_frame(self) -> "pd.DataFrame":
+        """One point a row: the columns of `id_table`, any `label`, the time `t`, and the channels.
+
+        >>> Collection.from_series([[5, 7]], labels=np.array(["up"])).to_frame()
+           id label  t  value
+        0   0    up  0    5.0
+        1   0    up  1    7.0
+        """
+        import pandas as pd
+
+        table = self.id_table()
+        if self.labels is not None:
+            table["label"] = self.labels
+        table = table.take(np.repeat(np.arange(len(self)), self.lengths)).reset_index(drop=True)
+        times = self.times if self.stamps is None else self.stamps
+        table["t"] = self.positions() if times is None else times
+        return pd.concat([table, pd.DataFrame(self.data.T, columns=list(self.channels))], axis=1)
 
     def error(self, cause: str, index: int | None = None) -> InputError:
         """An error that names the source and, given its index, the series."""

@@ -1,7 +1,10 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 
+import netf_cli as netf
 from netf_cli import InputError
 from netf_cli.collection import Collection, checked_series, in_median_steps
 
@@ -84,3 +87,24 @@ def test_chunks_join_to_the_whole(series, points, sizes):
     joined = Collection.concatenate(chunks)
     for field in ("data", "offsets", "ids", "labels", "times"):
         assert np.array_equal(getattr(joined, field), getattr(series, field))
+
+
+def test_windows_keep_their_place_when_taken_and_joined():
+    windows = netf.read({"a": range(7), "b": range(4)}, window=3, step=2)
+    again = Collection.concatenate([windows.take([3]), windows.take(slice(1, 3))])
+    assert again.id_table().to_numpy().tolist() == [
+        ["b@0", "b", 0, 2],
+        ["a@2", "a", 2, 4],
+        ["a@4", "a", 4, 6],
+    ]
+    assert (again.windows.first.tolist(), again.windows.stop.tolist()) == ([0, 2, 4], [3, 5, 7])
+    assert again.groups().tolist() == [0, 1, 1]
+    assert list(again.to_frame()) == ["id", "series", "start", "end", "t", "value"]
+
+
+def test_series_without_a_group_stand_alone():
+    series = Collection.from_series(np.ones((5, 2)))
+    assert series.groups() is None
+    grouped = replace(series, group=np.array(["x", None, "y", "", "x"], object))
+    assert grouped.groups().tolist() == [0, 1, 2, 3, 0]
+    assert grouped.take([2, 0, 4]).groups().tolist() == [0, 1, 1]

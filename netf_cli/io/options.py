@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from netf_cli.errors import InputError, option
-from netf_cli.settings import Settings, declared
+from netf_cli.io.prepare.options import Preparing
+from netf_cli.settings import declared
 
 
 @dataclass(frozen=True)
-class ReadOptions(Settings):
+class ReadOptions(Preparing):
     """What is left as None is understood from the data.
 
     A column is chosen by its name, in any letter case, or by its number from 1.
@@ -31,24 +31,6 @@ class ReadOptions(Settings):
     decimal: Literal[".", ","] | None = declared(None, "Decimal mark.")
     encoding: str | None = declared(None, "Text encoding, if neither UTF-8 nor Windows-1252.")
     sheet: str | None = declared(None, "Sheet of a workbook.")
-    missing: Literal["drop", "interpolate"] | None = declared(
-        None, "What to do with gaps inside a series."
-    )
-    frequency: int | None = declared(
-        None, "Points per seasonal cycle; else from the dates.", least=1
-    )
-    window: int | None = declared(
-        None, "Cut each series into windows of this many points.", least=2
-    )
-    step: int | None = declared(
-        None, "Points from one window's start to the next; else the window.", least=1
-    )
-    skip_bad: bool = declared(False, "Go on past bad series, and list them.")
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        if self.step and not self.window:
-            raise InputError(f"{option('step')} needs {option('window')}")
 
 
 DEFAULTS = ReadOptions()

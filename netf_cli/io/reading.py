@@ -82,7 +82,8 @@ class Reading:
                     f"there are more than {MAX_HELD_POINTS:,} points, the limit for work on all"
                     " series at once; `netf features` has no such limit"
                 )
-        return self._joined(held)
+        whole = self._joined(held)
+        return replace(whole, left_out=(*whole.left_out, *self.skipped))
 
     def summary(self) -> str:
         """What was understood, of the series drawn so far."""

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from netf_cli.collection import Collection, Ints, offsets_of
+from netf_cli.collection import Collection, Ints, Windows, offsets_of
 from netf_cli.io.options import ReadOptions
 from netf_cli.io.prepare.cleaning import sift
 from netf_cli.io.raw import BATCH_POINTS
@@ -47,6 +47,7 @@ def _date_unit(stamps: Stamps | None) -> Any:
 def _cut(series: Collection, owners: Ints, starts: Ints, width: int, unit: Any) -> Collection:
     points = (series.offsets[owners] + starts)[:, None] + np.arange(width)
     when: Stamps = starts if series.stamps is None else series.stamps[points[:, 0]]
+    until: Stamps = starts + width - 1 if series.stamps is None else series.stamps[points[:, -1]]
     written = pd.Series(np.datetime_as_string(when, unit) if unit else when).astype(str)
     ids = pd.Series(series.ids[owners]).astype(str) + "@" + written
     times = series.times
@@ -60,4 +61,7 @@ def _cut(series: Collection, owners: Ints, starts: Ints, width: int, unit: Any) 
         stamps=None if series.stamps is None else series.stamps[points.ravel()],
         frequency=None if series.frequency is None else series.frequency[owners],
         is_test=None if series.is_test is None else series.is_test[owners],
+        group=None if series.group is None else series.group[owners],
+        point_labels=None,
+        windows=Windows(series.ids[owners], when, until, starts, starts + width),
     )

@@ -7,8 +7,10 @@ from netf_cli.graphs.limits import MAX_WALK_STEPS
 from netf_cli.graphs.links import Links
 from netf_cli.jit import allocating
 from netf_cli.measures.walktrap.costs import first_costs, forecast, new_costs
-from netf_cli.measures.walktrap.merge import best_cut, new_pairs
+from netf_cli.measures.walktrap.merge import best_cut
 from netf_cli.measures.walktrap.pages import Pool
+from netf_cli.measures.walktrap.pairs import new_pairs
+from netf_cli.measures.walktrap.queue import new_queue
 from netf_cli.measures.walktrap.walk import new_walk
 
 
@@ -26,7 +28,7 @@ def walktrap(arcs: Links, edges: Links, graph: Links, pool: Pool) -> tuple[int, 
         return 0, np.nan
     cost = np.zeros(len(edges.target), np.float64)
     first_costs(costs, edges, cost, fits)
-    return best_cut(new_pairs(edges, graph, cost), costs, strength, total)
+    return best_cut(new_pairs(edges, graph, cost), new_queue(len(loop)), costs, strength, total)
 
 
 @allocating

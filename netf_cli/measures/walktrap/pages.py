@@ -7,13 +7,14 @@ has a vacant slot. Page 0 belongs to no vector: it ends every list, and its firs
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import psutil
+from numpy.typing import NDArray
 
 from netf_cli import lanes
-from netf_cli.collection import Floats, Ints
+from netf_cli.collection import Floats
 from netf_cli.graphs.links import Nodes
 from netf_cli.jit import allocating, inline, signed, unsigned
 from netf_cli.lanes import WIDTH
@@ -21,7 +22,15 @@ from netf_cli.lanes import WIDTH
 PAGE = 16
 _POOL_BYTES = 4 << 30
 _KEPT_BYTES = 1 << 30
-_FREE, _UNUSED, _N_FREE = range(3)
+_SUPPLY = np.dtype(
+    [
+        ("released", "i8"),  # The first of the pages that were used before, or 0.
+        ("unused", "i8"),  # The first page that never was.
+        ("n_free", "i8"),  # Of both kinds.
+        ("next_to_drop", "i8"),
+    ],
+    align=True,
+)
 
 _of_thread = threading.local()
 # Long series wait their turn, so that many cores do not exhaust the memory.
@@ -39,13 +48,13 @@ class Pool(NamedTuple):
 class Pages(NamedTuple):
     pool: Pool
     following: Nodes
-    """Links a vector's pages from the newest; and the free pages."""
+    """Links a vector's pages from the newest; and the released pages."""
     vacant: Nodes
     """Per vector, its next slot; 0 if it is not held."""
     n_pages: Nodes
     """Per vector, its pages."""
-    state: Ints
-    """The first free page, the first that was never used, and how many of both kinds there are."""
+    supply: NDArray[Any]
+    """One record, of where the next pages come from."""
 
 
 @contextmanager
@@ -73,29 +82,38 @@ def new_pages(pool: Pool, n_vectors: int) -> Pages:
         np.empty(n_pages, np.uint32),
         np.zeros(n_vectors, np.uint32),
         np.zeros(n_vectors, np.uint32),
-        np.zeros(3, np.int64),
+        np.empty(1, _SUPPLY),
     )
     lanes.store(pool.entries, 0, lanes.splat(0.0))
-    pages.state[_UNUSED], pages.state[_N_FREE] = 1, n_pages - 1
+    supply = pages.supply[0]
+    supply.released, supply.unused, supply.n_free, supply.next_to_drop = 0, 1, n_pages - 1, 0
     return pages
 
 
 @inline
 def n_free(pages: Pages) -> int:
-    return pages.state[_N_FREE]
+    return pages.supply[0].n_free
+
+
+@inline
+def next_to_drop(pages: Pages) -> int:
+    """The vectors take turns in giving up their pages."""
+    vector = pages.supply[0].next_to_drop
+    pages.supply[0].next_to_drop = (vector + 1) % len(pages.vacant)
+    return vector
 
 
 @inline
 def add_page(pages: Pages, vector: int, full_page: int) -> int:
     """Put a new page before a vector's full one, or before page 0. Returns its first slot."""
-    state = pages.state
-    page = state[_FREE]
+    supply = pages.supply[0]
+    page = supply.released
     if page:
-        state[_FREE] = pages.following[page]
+        supply.released = pages.following[page]
     else:
-        page = state[_UNUSED]
-        state[_UNUSED] += 1
-    state[_N_FREE] -= 1
+        page = supply.unused
+        supply.unused += 1
+    supply.n_free -= 1
     pages.following[page] = full_page
     pages.n_pages[vector] += 1
     return page * PAGE
@@ -134,11 +152,11 @@ def prefetch_numbers(pages: Pages, vector: int) -> None:
 @inline
 def release(pages: Pages, vector: int) -> None:
     """Free a vector's pages, if it has any."""
-    state = pages.state
+    supply = pages.supply[0]
     page = signed(pages.vacant[vector] // PAGE)
     while page:
         following = signed(pages.following[page])
-        pages.following[page], state[_FREE] = state[_FREE], page
+        pages.following[page], supply.released = supply.released, page
         page = following
-    state[_N_FREE] += pages.n_pages[vector]
+    supply.n_free += pages.n_pages[vector]
     pages.vacant[vector] = pages.n_pages[vector] = 0

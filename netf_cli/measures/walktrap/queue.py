@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from netf_cli.collection import Ints
+from netf_cli.graphs.links import Nodes
 from netf_cli.jit import allocating, inline, signed, unsigned
 
 EMPTY = np.iinfo(np.int64).max
@@ -18,6 +19,8 @@ _MIN_INDEX_BITS = 16
 class Queue(NamedTuple):
     tree: Ints
     """Node i holds the lesser key of nodes 2i and 2i + 1; the second half are the leaves."""
+    pair: Nodes
+    """Per community, the pair that it is queued for."""
     index_mask: int
 
 
@@ -28,7 +31,7 @@ def new_queue(n_communities: int) -> Queue:
         n_leaves *= 2
     tree = np.empty(2 * n_leaves, np.int64)
     tree[:] = EMPTY
-    return Queue(tree, max(n_leaves, 1 << _MIN_INDEX_BITS) - 1)
+    return Queue(tree, np.empty(n_communities, np.uint32), max(n_leaves, 1 << _MIN_INDEX_BITS) - 1)
 
 
 @inline

@@ -1,17 +1,21 @@
 """Walktrap from a graph to its number of communities and their modularity."""
 
+import math
+
 import numpy as np
 
 from netf_cli.collection import Floats
 from netf_cli.graphs.limits import MAX_WALK_STEPS
 from netf_cli.graphs.links import Links
-from netf_cli.jit import allocating
+from netf_cli.jit import allocating, routine
 from netf_cli.measures.walktrap.costs import first_costs, forecast, new_costs
 from netf_cli.measures.walktrap.merge import best_cut
 from netf_cli.measures.walktrap.pages import Pool
 from netf_cli.measures.walktrap.pairs import new_pairs
 from netf_cli.measures.walktrap.queue import new_queue
 from netf_cli.measures.walktrap.walk import new_walk
+
+_SAFE = 1e100
 
 
 @allocating
@@ -21,6 +25,9 @@ def walktrap(arcs: Links, edges: Links, graph: Links, pool: Pool) -> tuple[int, 
     `arcs` is the graph as given, `edges` the same without loops and directions, and `graph` those
     edges both ways.
     """
+    factor = _into_safe_range(arcs.weight)
+    if factor != 1.0:
+        arcs, edges, graph = _scaled(arcs, factor), _scaled(edges, factor), _scaled(graph, factor)
     loop, strength, total = _loops_and_strengths(arcs)
     costs = new_costs(new_walk(graph, loop, strength), pool)
     steps, fits = forecast(costs)
@@ -29,6 +36,29 @@ def walktrap(arcs: Links, edges: Links, graph: Links, pool: Pool) -> tuple[int, 
     cost = np.zeros(len(edges.target), np.float64)
     first_costs(costs, edges, cost, fits)
     return best_cut(new_pairs(edges, graph, cost), new_queue(len(loop)), costs, strength, total)
+
+
+@routine
+def _into_safe_range(weights: Floats) -> float:
+    """A power of two that keeps sums and inverses of the weights from overflow and underflow.
+
+    Only their ratios matter. Jumps near the largest float give weights below the least normal one.
+    """
+    lightest, heaviest = np.inf, 0.0
+    for weight in weights:
+        lightest, heaviest = min(lightest, weight or np.inf), max(heaviest, weight)
+    if lightest > 1.0 / _SAFE and heaviest < _SAFE:
+        return 1.0
+    middle = (math.frexp(lightest)[1] + math.frexp(heaviest)[1]) // 2
+    return math.ldexp(1.0, min(-middle, 1000))
+
+
+@allocating
+def _scaled(links: Links, factor: float) -> Links:
+    weight = np.empty(len(links.weight), np.float64)
+    for link in range(len(weight)):
+        weight[link] = links.weight[link] * factor
+    return Links(links.start, links.target, weight)
 
 
 @allocating
@@ -53,5 +83,6 @@ def _loops_and_strengths(arcs: Links) -> tuple[Floats, Floats, float]:
                 strength[node] += weight
                 strength[other] += weight
     for node in range(n_nodes):
-        loop[node] += (strength[node] + loop[node]) / degree[node] if degree[node] else 1.0
+        weight = strength[node] + loop[node]
+        loop[node] += weight / degree[node] if weight else 1.0
     return loop, strength, total

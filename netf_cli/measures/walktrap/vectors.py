@@ -44,7 +44,7 @@ _ROUNDING = 1e-14  # Less than this share of a norm is noise, and equal vectors 
 
 class Vectors(NamedTuple):
     pages: Pages
-    index: Index
+    block_index: Index
     norm: Floats
     """Squared."""
     read_slot: Nodes
@@ -72,7 +72,7 @@ def is_held(vectors: Vectors, community: int) -> bool:
 @inline
 def drop(vectors: Vectors, community: int) -> None:
     release(vectors.pages, community)
-    forget(vectors.index, community)
+    forget(vectors.block_index, community)
 
 
 @inline
@@ -87,7 +87,7 @@ def make_room(vectors: Vectors, n_pages: int, spared: int, also_spared: int) -> 
 def put(vectors: Vectors, community: int, positions: Nodes, values: Floats) -> None:
     """Hold a vector that was not held, from its entries in any order."""
     pages, pool = vectors.pages, vectors.pages.pool
-    lookup = look_into(vectors.index, pages, community)
+    lookup = look_into(vectors.block_index, pages, community)
     vacant = add_page(pages, community, signed(0))
     norm = 0.0
     for entry in range(len(values)):
@@ -108,7 +108,7 @@ def squared_distance(
 ) -> float:
     """Between the means of two communities of these sizes."""
     entries, n_pages = vectors.pages.pool.entries, vectors.pages.n_pages
-    if n_pages[other] > n_pages[one] and not is_indexed(vectors.index, one):
+    if n_pages[other] > n_pages[one] and not is_indexed(vectors.block_index, one):
         one, size, other, other_size = other, other_size, one, size
     # Only `other` is read. What its blocks do not cover of `one` comes from the norm.
     _, n_blocks = _pair_blocks(vectors, one, other)
@@ -155,7 +155,7 @@ def _pair_blocks(vectors: Vectors, indexed: int, read: int) -> tuple[Lookup, int
     """Fill the two lists of slots, and start fetching them. Returns the lookup and their length."""
     pages, pool = vectors.pages, vectors.pages.pool
     prefetch_numbers(pages, read)
-    lookup = look_into(vectors.index, pages, indexed)
+    lookup = look_into(vectors.block_index, pages, indexed)
     n_blocks = unsigned(0)
     first, stop = first_run(pages, read)
     while first:
@@ -175,4 +175,4 @@ def _swap(vectors: Vectors, one: int, other: int) -> None:
     vacant[one], vacant[other] = vacant[other], vacant[one]
     n_pages[one], n_pages[other] = n_pages[other], n_pages[one]
     norm[one], norm[other] = norm[other], norm[one]
-    swap_names(vectors.index, one, other)
+    swap_names(vectors.block_index, one, other)

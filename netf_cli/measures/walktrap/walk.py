@@ -18,7 +18,7 @@ from netf_cli.measures.walktrap.tiles import TILE, Tiles, new_tiles, step_tile
 
 STEPS = 4
 _LARGEST_FLOAT = np.finfo(np.float64).max
-_LARGEST_SCALE = 1e100
+_LARGEST_SQUARE = 1e200
 # Past this share of the links, or in a graph this small, every node gets a row without a search.
 _NEARLY_ALL = 0.6
 _FEW_NODES = 100
@@ -49,13 +49,15 @@ def new_walk(graph: Links, loop: Floats, strength: Floats) -> Walk:
     """`strength` is each node's summed weight without its `loop`."""
     n_nodes = len(loop)
     inverse_strength, scale = np.empty(n_nodes, np.float64), np.empty(n_nodes, np.float64)
-    strongest = 0.0
+    weakest, strongest = np.inf, 0.0
     for node in range(n_nodes):
+        weakest = min(weakest, strength[node] + loop[node])
         strongest = max(strongest, strength[node] + loop[node])
+    constant = min(strongest, _LARGEST_SQUARE * weakest)
     for node in range(n_nodes):
         # Rows must stay finite: 0 · inf in an unused lane would count as a block past the end.
         inverse_strength[node] = min(1.0 / (strength[node] + loop[node]), _LARGEST_FLOAT)
-        scale[node] = min(np.sqrt(strongest * inverse_strength[node]), _LARGEST_SCALE)
+        scale[node] = np.sqrt(constant * inverse_strength[node])
     return Walk(
         graph,
         new_tiles(graph, loop, inverse_strength),

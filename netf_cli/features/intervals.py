@@ -24,6 +24,7 @@ _SIGNALS = {
 }
 _SMOOTHING = 5
 _BLOCK_POINTS = 1 << 16
+_ENOUGH_COLUMNS = 10_000
 
 
 def _signals(block: Floats) -> Iterator[Floats]:
@@ -42,8 +43,8 @@ def _evenly(last: int, count: int) -> Ints:
     return np.linspace(0, last, count).round().astype(np.int64)
 
 
-def _quantiles(signal: Floats, parts: int, count: int) -> Floats:
-    length = signal.shape[1]
+def _quantiles(signal: Floats, parts: int) -> Floats:
+    length, count = signal.shape[1], _QUANTILES[parts]
     width = -(-length // parts)
     intervals = sliding_window_view(signal, width, axis=1)[
         :, _evenly(length - width, 2 * parts - 1)
@@ -56,19 +57,42 @@ def _quantiles(signal: Floats, parts: int, count: int) -> Floats:
 
 
 def _compute(series: Collection, zscore: bool) -> Floats:
-    features = np.empty((len(series), len(_COLUMNS)))
-    values, lengths = (standardised(series) if zscore else series).values, series.lengths
+    return _table(standardised(series) if zscore else series, list(_QUANTILES))
+
+
+def _table(series: Collection, divisions: list[int]) -> Floats:
+    """The columns of each channel in turn, with the length divided into so many parts."""
+    lengths, n_channels = series.lengths, len(series.channels)
+    features = np.empty((len(series), n_channels * _width(divisions)))
     for length in np.unique(lengths):
         alike = np.flatnonzero(lengths == length)
-        step = max(1, _BLOCK_POINTS // length)
+        step = max(1, _BLOCK_POINTS // (length * n_channels))
         for rows in np.split(alike, range(step, len(alike), step)):
-            block = values[series.offsets[rows, None] + np.arange(length)]
+            points = series.offsets[rows, None] + np.arange(length)
+            block = series.data.take(points, axis=1).swapaxes(0, 1).reshape(-1, length)
             with np.errstate(over="ignore", invalid="ignore"):
-                signals = _signals(block)
-                tables = [_quantiles(one, *size) for one in signals for size in _QUANTILES.items()]
-            features[rows] = np.hstack(tables)
+                tables = [_quantiles(one, parts) for one in _signals(block) for parts in divisions]
+            features[rows] = np.hstack(tables).reshape(len(rows), -1)
     features[np.isinf(features)] = np.nan
     return features
+
+
+def _width(divisions: list[int]) -> int:
+    return len(_SIGNALS) * sum((2 * parts - 1) * _QUANTILES[parts] for parts in divisions)
+
+
+class CoarseIntervals:
+    """The columns of all channels, less the finest where series are short or channels many."""
+
+    def __init__(self, series: Collection) -> None:
+        n_channels, length = len(series.channels), np.median(series.lengths)
+        self._divisions = [parts for parts in _QUANTILES if parts <= length]
+        while len(self._divisions) > 1 and n_channels * _width(self._divisions) > _ENOUGH_COLUMNS:
+            self._divisions.pop()
+        self.width = n_channels * _width(self._divisions)
+
+    def __call__(self, series: Collection) -> Floats:
+        return _table(series, self._divisions)
 
 
 def _columns() -> Iterator[tuple[str, str]]:

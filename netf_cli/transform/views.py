@@ -1,4 +1,7 @@
-"""A feature set as the default clusterer and classifier see it: every column on one scale."""
+"""A feature set as the default estimators see it: every column on one scale.
+
+Neither the order of the series nor the unit of a channel changes a view of kernels or intervals.
+"""
 
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
@@ -8,56 +11,68 @@ from itertools import zip_longest
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from threadpoolctl import ThreadpoolController
 
 from netf_cli.collection import Collection, Floats
 from netf_cli.features import SETS
-from netf_cli.features.columns import fit_states, parts_of
+from netf_cli.features.columns import Part, fit_states, parts_of
 from netf_cli.features.feature_set import FeatureSettings
+from netf_cli.features.intervals import CoarseIntervals
 from netf_cli.features.pipeline import Job, run_step
+from netf_cli.features.random_kernels import MixedKernels, common_scale
+from netf_cli.jit import kernel
 from netf_cli.parallel import spread
+from netf_cli.transform.taming import Fences, Ranks
+
+Table = NDArray[Any]
+"""(series, columns), in single or double precision."""
 
 MAX_COLUMNS = 16_384
 """With many channels a view keeps this many columns, drawn at random, which bounds its memory."""
+MOST_DEVIATIONS = 5
 
-_RANKS = 32
-_MOST_DEVIATIONS = 5
 _NOISE = 1e-7
+_DIGITS_IN_FILES = 1e-6
+_ROUNDING = 1e-13
 _CHUNK_CELLS = 1 << 20
 _CHUNK_POINTS = 1 << 18
 
 
 class View:
-    """The columns of a feature set, centred and scaled as they are on the series first seen."""
+    """The columns of a feature set, centred and scaled as they are on the series first seen.
 
-    def __init__(self, name: str, seed: int) -> None:
-        self.name = name
-        self._settings = FeatureSettings(seed=seed)
+    `fenced` keeps the distances within columns of any scale (see `Fences`). Without it, columns in
+    the series' own unit are ranked. `single` gives tables in single precision.
+    """
 
-    def fit_transform(self, series: Collection, n_jobs: int | None) -> Floats:
+    def __init__(self, name: str, seed: int, fenced: bool = False, single: bool = False) -> None:
+        self.name, self._seed, self._fenced, self._single = name, seed, fenced, single
+
+    def fit_transform(self, series: Collection, n_jobs: int | None) -> Table:
         """(series, columns), with a mean squared norm of 1 unless all series look alike."""
-        chosen = SETS[self.name]
-        self._states = list(fit_states(series, self.name, self._settings).values())
-        self._kept: Any = slice(None)
-        self._width = len(chosen.columns)
-        if (share := MAX_COLUMNS // len(series.channels)) < self._width:
-            random = np.random.default_rng(self._settings.seed)
-            self._kept = np.sort(random.choice(self._width, max(1, share), replace=False))
+        self._source = _source_of(self.name, series, self._seed)
+        self._kept = None
+        if (width := self._source.width) > MAX_COLUMNS:
+            self._kept = np.sort(np.random.default_rng(self._seed).permutation(width)[:MAX_COLUMNS])
         table = np.concatenate(list(spread(self._features, self._chunks(series), n_jobs)))
-        if chosen.keeps_unit:
-            places = (np.arange(_RANKS) + 0.5) * len(table) / _RANKS
-            self._quantiles = np.sort(table, axis=0)[places.astype(np.int64)]
-            table = self._ranks(table)
+        self._taming: Fences | Ranks | None = None
+        if self._fenced or SETS[self.name].keeps_unit:
+            self._taming = (Fences if self._fenced else Ranks.of)(table, self._noise(series, table))
+            table = self._taming(table)
         self._mean = table.mean(axis=0)
         table -= self._mean
         deviation = np.sqrt(np.einsum("ij,ij->j", table, table) / len(table))
         varies = deviation > _NOISE
-        self._unit = 1 / np.sqrt(max(1, varies.sum()))
+        self._unit = float(1 / np.sqrt(max(1, varies.sum())))
         self._factor = self._unit / np.where(varies, deviation, np.inf)
-        return self._scaled(table)
+        return self._scaled(table, np.zeros_like(self._mean))
+
+    def transform(self, series: Collection) -> Table:
+        return np.concatenate([self._table(chunk) for chunk in self._chunks(series)])
 
     def map(
-        self, function: Callable[[Floats], Floats], series: Collection, n_jobs: int | None
+        self, function: Callable[[Any], Floats], series: Collection, n_jobs: int | None
     ) -> Floats:
         """`function` of the columns of any series. The wide table is never whole in memory.
 
@@ -66,37 +81,84 @@ class View:
         job = Job(f"View: {self.name}", self._chunks, n_jobs)
         return run_step(partial(self._mapped, function), series, job)
 
-    def _mapped(self, function: Callable[[Floats], Floats], series: Collection) -> Floats:
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if "_states" in state:  # A view of the first release: the feature set on each channel.
+            states, kept = state.pop("_states"), state.pop("_kept")
+            source = _WholeSet(state["name"], len(states), states)
+            columns = np.arange(source.width).reshape(len(states), -1)[:, kept].ravel()
+            quantiles = state.pop("_quantiles", None)
+            ranks = None if quantiles is None else Ranks(quantiles, np.zeros(len(columns)))
+            state |= {"_source": source, "_kept": columns, "_taming": ranks}
+            state |= {"_seed": state.pop("_settings").seed, "_fenced": False, "_single": False}
+        vars(self).update(state)
+
+    def _mapped(self, function: Callable[[Any], Floats], series: Collection) -> Floats:
+        return function(self._table(series))
+
+    def _table(self, series: Collection) -> Table:
         table = self._features(series)
-        table = self._ranks(table) if SETS[self.name].keeps_unit else table
-        table -= self._mean
-        return function(self._scaled(table))
+        return self._scaled(self._taming(table) if self._taming else table, self._mean)
 
     def _chunks(self, series: Collection) -> Iterator[Collection]:
-        for run in series.runs(_CHUNK_CELLS // self._width):
+        for run in series.runs(max(1, _CHUNK_CELLS // self._source.width)):
             yield from run.chunks(_CHUNK_POINTS)
 
     def _features(self, series: Collection) -> Floats:
         # Not through the cache: thousands of columns are computed faster than they are stored.
-        parts = parts_of(self.name, len(series.channels), self._settings, {})
-        fitted = [replace(part, state=state) for part, state in zip_longest(parts, self._states)]
-        tables = [part(series)[:, self._kept] for part in fitted]
-        table = tables[0] if len(tables) == 1 else np.hstack(tables)
-        table[np.isnan(table)] = 0  # series that lack a feature are alike in that
+        table = self._source(series)
+        table = table if self._kept is None else table.take(self._kept, axis=1)
+        if not (self._fenced or isinstance(self._source, MixedKernels)):
+            table[np.isnan(table)] = 0  # series that lack a feature are alike in that
         return table
 
-    def _ranks(self, table: Floats) -> Floats:
-        """Ties take the middle of their ranks."""
-        ranks = np.zeros(table.shape, np.uint8)
-        for quantile in self._quantiles:
-            ranks += table > quantile
-            ranks += table >= quantile
-        return ranks.astype(np.float64)
+    def _noise(self, series: Collection, table: Floats) -> Floats:
+        """For each column, the difference that rounding alone could make."""
+        if not isinstance(self._source, CoarseIntervals):
+            return _ROUNDING * np.quantile(np.nan_to_num(np.abs(table)), 0.5, 0, method="lower")
+        level, deviation = common_scale(series)
+        noise = _DIGITS_IN_FILES * deviation + _ROUNDING * np.abs(level)
+        noise = noise.repeat(self._source.width // len(noise))
+        return noise if self._kept is None else noise[self._kept]
 
-    def _scaled(self, centred: Floats) -> Floats:
-        centred *= self._factor
-        limit = _MOST_DEVIATIONS * self._unit
-        return np.clip(centred, -limit, limit, out=centred)
+    def _scaled(self, table: Floats, mean: Floats) -> Table:
+        scaled = np.empty(table.shape, np.float32 if self._single else np.float64)
+        table, limit = np.ascontiguousarray(table), MOST_DEVIATIONS * self._unit
+        _scale(table, mean.copy(), self._factor.copy(), limit, scaled)
+        return scaled
+
+
+@kernel
+def _scale(table: Floats, mean: Floats, factor: Floats, limit: float, scaled: Table) -> None:
+    for row in range(len(table)):
+        for column in range(len(mean)):
+            value = (table[row, column] - mean[column]) * factor[column]
+            scaled[row, column] = min(max(value, -limit), limit)
+
+
+class _WholeSet:
+    """A feature set's columns as `netf features` gives them."""
+
+    def __init__(self, name: str, n_channels: int, states: list[Any]) -> None:
+        self._name, self._n_channels, self._states = name, n_channels, states
+        self.width = len(self._parts()) * len(SETS[name].columns)
+
+    def __call__(self, series: Collection) -> Floats:
+        return np.hstack([part(series) for part in self._parts()])
+
+    def _parts(self) -> list[Part]:
+        parts = parts_of(self._name, self._n_channels, FeatureSettings(), {})
+        return [replace(part, state=state) for part, state in zip_longest(parts, self._states)]
+
+
+def _source_of(
+    name: str, series: Collection, seed: int
+) -> MixedKernels | CoarseIntervals | _WholeSet:
+    if name in ("kernels", "shape-kernels"):
+        return MixedKernels(name == "shape-kernels", series, seed)
+    if name == "intervals":
+        return CoarseIntervals(series)
+    states = fit_states(series, name, FeatureSettings(seed=seed))
+    return _WholeSet(name, len(series.channels), list(states.values()))
 
 
 def repeatable_algebra() -> AbstractContextManager[Any]:

@@ -14,14 +14,34 @@ def walks(*lengths):
 
 
 @pytest.mark.parametrize("chosen", [random_kernels.KERNELS, random_kernels.SHAPE_KERNELS])
-def test_kernels_equal_whole_convolutions(chosen):
-    series = Collection.from_series(walks(2, 70, 131))
+@pytest.mark.parametrize("channels", ["x", "xyz"])
+def test_kernels_equal_whole_convolutions(chosen, channels):
+    random = np.random.default_rng(0)
+    parts = [random.normal(size=(len(channels), size)).cumsum(axis=1) for size in (70, 2, 131)]
+    series = Collection.from_series(parts, channels=tuple(channels))
     bank = chosen.fit(series, 0)
     found = chosen.compute(series, bank).reshape(3, len(bank.dilations), 84, -1)
-    numbers = np.split(random_kernels._whole_numbers(series, bank.scale), series.offsets[1:-1])
-    for ours, values in zip(found, numbers, strict=True):
-        expected = statistics(values, bank.dilations, bank.thresholds, random_kernels._DEVIATION)
+    numbers = random_kernels._whole_numbers(series, bank.scale)
+    for ours, values in zip(found, np.hsplit(numbers, series.offsets[1:-1]), strict=True):
+        expected = statistics(values, bank, random_kernels.DEVIATION)
         np.testing.assert_allclose(ours, expected[..., : ours.shape[-1]], rtol=1e-12)
+
+
+def test_each_threshold_is_an_answer_of_its_kernel():
+    series = Collection.from_series([walks(40, 40, 40)], channels=tuple("xyz"))
+    bank = random_kernels.KERNELS.fit(series, 0)
+    lowered = bank._replace(thresholds=bank.thresholds - 1)
+    at, below = (random_kernels.KERNELS.compute(series, one) for one in (bank, lowered))
+    untrimmed = np.add.outer(range(32), range(84)) % 2 == 0
+    assert (below > at).reshape(32, 84, 4)[untrimmed, :3].all()
+
+
+@pytest.mark.parametrize("name", SETS)
+def test_the_order_of_the_series_decides_nothing(name):
+    values, *others = walks(30, 40, 50)
+    series = [values, 3 * values, values + 1, np.zeros(9), np.ones(9), np.ones(8), *others]
+    forward, backward = (extract_features(one, name).to_numpy() for one in (series, series[::-1]))
+    np.testing.assert_array_equal(forward, backward[::-1])
 
 
 def test_thresholds_are_spread_over_the_answers():

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from netf_cli.distances import DISTANCES
 from netf_cli.features import SETS
+from netf_cli.graphs import KINDS
 from netf_cli.io.options import ReadOptions
 from netf_cli.settings import Setting, declared, values_of
 
@@ -111,9 +112,7 @@ class Config(ReadOptions):
     leave_one_out: bool = declared(False, "Test each series against all others, even with a split.")
     neighbors: int = declared(1, "Nearest series that vote.", least=1, aliases=("--k",))
 
-    kind: str = declared(
-        "wnvg", "Natural or horizontal visibility graph, or quantile graph.", metavar="wnvg|whvg|qg"
-    )
+    kind: str = declared("wnvg", f"Kind of graph: {', '.join(KINDS)}.")
     series: str | None = declared(
         None, "The series to use; else the first.", metavar="ID", aliases=("--id",)
     )
@@ -163,7 +162,7 @@ class Config(ReadOptions):
         return FeatureSettings(**self.tuning, seed=self.seed)
 
 
-TABLES: dict[str, Mapping[str, Any]] = {"set": SETS, "kind": SETS}
+TABLES: dict[str, Mapping[str, Any]] = {"set": SETS, "kind": KINDS}
 """The options that choose from a table whose entries have `settings` of their own."""
 
 

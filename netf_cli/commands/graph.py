@@ -1,23 +1,22 @@
 """`netf graph`."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from netf_cli.commands.config import READING, Config
 from netf_cli.commands.inputs import opened, understood
 from netf_cli.commands.outputs import check_file, destination
 from netf_cli.commands.running import using
 from netf_cli.errors import InputError
-from netf_cli.graphs.limits import QUANTILES
-from netf_cli.report.graph import KINDS, check_graph_output, write_graph
+from netf_cli.graphs import KINDS
+from netf_cli.report.graph import check_graph_output, write_graph
 
 
 def run(config: Config) -> Iterator[str]:
-    keys = ("input", *READING, "kind", "series")
-    config = yield from using(
-        config, keys, f"netf graph --kind {config.kind}", [QUANTILES] * (config.kind == "qg")
-    )
+    kind, keys = KINDS[config.kind], ("input", *READING, "kind", "series")
+    config = yield from using(config, keys, f"netf graph --kind {config.kind}", kind.settings)
     out = destination(config, f"{config.kind}.graphml")
-    check_graph_output(config.kind, out)
+    check_graph_output(out)
     reading = opened(config)
     check_file(out, config, reading.paths)
     collection = reading.collection()
@@ -29,12 +28,10 @@ def run(config: Config) -> Iterator[str]:
         raise collection.error(f"there is no series {name!r}; the first is {ids[0]!r}")
     if len(ids) > 1 and config.series is None:
         yield f"Using the first series, {name!r}; --series chooses another"
-    series = collection.take([ids.index(name)])
-    values = series.values  # Outside the block below, since its error names the file already.
+    series = replace(collection.take([ids.index(name)]), source="")  # The error below names it.
     try:
-        graph = write_graph(
-            values, series.times, config.kind, out, config.tuning.get("quantiles", 50), name
-        )
+        graph = kind.graph_of(series, **config.tuning)
+        write_graph(graph, kind, series, out)
     except InputError as problem:
-        raise series.error(str(problem), 0) from None
-    yield f"Wrote {out}: {KINDS[config.kind]}, {graph.n_nodes:,} nodes, {len(graph.edges):,} edges"
+        raise collection.error(str(problem), ids.index(name)) from None
+    yield f"Wrote {out}: {kind.title}, {graph.n_nodes:,} nodes, {len(graph.edges):,} edges"

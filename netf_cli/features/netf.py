@@ -6,12 +6,10 @@ import numpy as np
 
 from netf_cli.collection import Collection, Floats
 from netf_cli.features.feature_set import ZSCORE, FeatureSet
-from netf_cli.graphs import limits
-from netf_cli.measures import network
-from netf_cli.measures.walktrap.pages import pool_for
-from netf_cli.scaling import deviations
+from netf_cli.graphs import KINDS, limits
+from netf_cli.measures.network import measure_series
 
-_GRAPHS = {"wnvg": network.NATURAL, "whvg": network.HORIZONTAL, "qg": network.QUANTILE}
+MEASURES = ("degree", "path_length", "communities", "clustering", "modularity")
 _MEANINGS = {
     "wnvg_degree": "small steps and open views between points",
     "wnvg_path_length": "hops between points along lines of sight",
@@ -39,46 +37,21 @@ def _compute(
 ) -> Floats:
     longest = int(series.lengths.argmax())
     if series.lengths[longest] > limits.MAX_LENGTH:
-        raise series.error(limits.TOO_LONG, longest)
-    values = np.require(series.values, requirements=("C", "W"))
-    times = np.require(series.steps(), requirements=("C", "W"))
-    units = _zscore_units(series) if zscore else np.ones(len(series))
+        raise series.error(str(limits.TooLarge(limits.TOO_LONG)), longest)
     blocks = []
     for graph in graphs:
-        times_or_sorted = _each_sorted(series) if graph == "qg" else times
-        with pool_for(quantiles if graph == "qg" else int(series.lengths[longest])) as pool:
-            measures = network.measure_graphs(
-                _GRAPHS[graph], values, series.offsets, times_or_sorted, units, quantiles, pool
-            )
-        past_limit = measures[:, network.COMMUNITIES] == 0
-        if past_limit.any():
-            index = int(past_limit.argmax())
-            was_built = measures[index, network.DEGREE] > 0
-            cause = limits.TOO_MUCH_WALKING if was_built else limits.TOO_MANY_EDGES
-            raise series.error(cause, index)
-        blocks.append(measures)
+        settings = {"quantiles": quantiles} if graph == "qg" else {"zscore": zscore}
+        blocks.append(measure_series(KINDS[graph], series, MEASURES, **settings))
     return np.hstack(blocks)
 
 
-def _each_sorted(series: Collection) -> Floats:
-    if np.ptp(series.lengths) == 0:
-        return np.sort(series.values.reshape(len(series), -1)).ravel()
-    return np.concatenate([np.sort(values) for values in series])
-
-
-def _zscore_units(series: Collection) -> Floats:
-    """Z-scoring moves no edge, so it only sets the unit of the weights: the sample deviation."""
-    with np.errstate(over="ignore"):
-        units = deviations(series)[0] * np.sqrt(series.lengths / (series.lengths - 1))
-    return np.where(units > 0, units, 1.0)
-
-
 def _feature_set(*graphs: str) -> FeatureSet:
-    columns = {name: meaning for name, meaning in _MEANINGS.items() if name.startswith(graphs)}
+    names = [f"{graph}_{measure}" for graph in graphs for measure in MEASURES]
+    columns = {name: _MEANINGS[name] for name in names}
     settings = (limits.QUANTILES,) * ("qg" in graphs) + (ZSCORE,)
     whole = "netf" if len(graphs) == 1 else ""
     return FeatureSet(columns, partial(_compute, graphs), settings, part_of=whole)
 
 
-NETF = _feature_set(*_GRAPHS)
-WNVG, WHVG, QG = (_feature_set(graph) for graph in _GRAPHS)
+NETF = _feature_set("wnvg", "whvg", "qg")
+WNVG, WHVG, QG = map(_feature_set, ("wnvg", "whvg", "qg"))

@@ -1,5 +1,6 @@
 """The sizes past which a series is refused, before memory runs out."""
 
+from netf_cli.errors import InputError, worded
 from netf_cli.settings import Setting
 
 MAX_LENGTH = 5_000_000
@@ -7,16 +8,27 @@ MAX_EDGES = 40_000_000
 MAX_WALK_STEPS = 10**13
 MAX_QUANTILES = 10_000
 
-ADVICE = "cut it up with --window, or thin it out with `netf sample`"
-TOO_LONG = f"it has more than {MAX_LENGTH:,} points; {ADVICE}"
+QUANTILES = Setting("quantiles", int, 50, "Nodes of the quantile graph.", 1, MAX_QUANTILES + 1)
+
+TOO_LONG = f"it has more than {MAX_LENGTH:,} points"
 TOO_MANY_EDGES = (
     f"its natural visibility graph has more than {MAX_EDGES:,} edges, as long smooth or convex"
-    f" curves have; {ADVICE}"
+    " curves have"
 )
 TOO_MUCH_WALKING = (
     f"finding its graphs' communities would take more than {MAX_WALK_STEPS:.0e} steps, as for long"
-    f" smooth or wandering curves; {ADVICE}"
+    " smooth or wandering curves"
 )
 
 
-QUANTILES = Setting("quantiles", int, 50, "Nodes of the quantile graph.", 1, MAX_QUANTILES + 1)
+class TooLarge(InputError):
+    """A series past a limit. `index` is its graph's place in a batch."""
+
+    def __init__(self, cause: str, index: int = 0) -> None:
+        super().__init__(cause)
+        self.index = index
+
+    def __str__(self) -> str:
+        cut = worded("--window", "netf.read(X, window=...)")
+        thin = worded("`netf sample`", "netf.adaptive_sample")
+        return f"{self.args[0]}; cut it up with {cut}, or thin it out with {thin}"

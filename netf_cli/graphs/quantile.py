@@ -1,10 +1,53 @@
 """The quantile graph: a node for each quantile bin, an arc for each transition between bins."""
 
-import numpy as np
+from collections.abc import Iterator
 
-from netf_cli.collection import Floats
+import numpy as np
+from numpy.typing import ArrayLike
+
+from netf_cli.collection import Collection, Floats, Ints, checked_series
+from netf_cli.graphs.batch import FULL, Batch, batches, packed
+from netf_cli.graphs.graph import Graph, Kind
+from netf_cli.graphs.limits import QUANTILES
 from netf_cli.graphs.links import Links, from_arcs
 from netf_cli.jit import inline, kernel
+
+
+def quantile_graph(y: ArrayLike, quantiles: int = QUANTILES.default) -> Graph:
+    """Give each quantile bin of `y`, shape (n,), a node, and weigh arcs by transition probability.
+
+    >>> quantile_graph([1, 2, 3, 4], quantiles=2).to_scipy().toarray().tolist()
+    [[0.5, 0.5], [0.0, 1.0]]
+    """
+    values, n_bins = checked_series(y)[0], QUANTILES.checked(quantiles)
+    ordered = np.sort(values)
+    start, target, weight = quantile_links(values, ordered, n_bins)
+    nodes = {"upper_bound": bin_ceilings(ordered, n_bins)}
+    return Graph(start, target, weight.copy, nodes, directed=True)
+
+
+def _batches(series: Collection, quantiles: int = QUANTILES.default) -> Iterator[Batch]:
+    values = np.require(series.values, None, ("C", "W"))
+    if np.ptp(series.lengths) == 0:
+        ordered = np.sort(values.reshape(len(series), -1)).ravel()
+    else:
+        ordered = np.concatenate([np.sort(one) for one in series])
+    return batches(_batch, series.offsets, values, ordered, quantiles)
+
+
+QUANTILE = Kind("quantile graph", quantile_graph, (QUANTILES,), picture="bands", batches=_batches)
+
+
+@kernel
+def _batch(first: int, offsets: Ints, values: Floats, ordered: Floats, n_bins: int) -> Batch:
+    graphs, size = [], 0
+    for index in range(first, len(offsets) - 1):
+        points = slice(offsets[index], offsets[index + 1])
+        graphs.append(quantile_links(values[points], ordered[points], n_bins))
+        size += n_bins + len(graphs[-1].target)
+        if size >= FULL:
+            break
+    return packed(graphs, True)
 
 
 @kernel

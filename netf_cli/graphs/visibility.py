@@ -21,7 +21,7 @@ _AT_ONCE = 4
 
 @kernel
 def natural_links(values: Floats, times: Floats) -> tuple[Nodes, Nodes]:
-    """The natural visibility graph's `start` and `target`. No edges if it is over the limit."""
+    """The natural visibility graph's `start` and `target`. It stops once past `MAX_EDGES`."""
     n_points = len(values)
     heights = _in_safe_range(values)
     blur = _time_rounding(times)
@@ -34,8 +34,7 @@ def natural_links(values: Floats, times: Floats) -> tuple[Nodes, Nodes]:
             larger[edge] = target[edge]
         target = larger
         linked = _link_natural(heights, times, blur, start, target, linked)
-    if start[linked] > MAX_EDGES:
-        start[:] = 0
+    start[linked:] = start[linked]
     return start, target[: signed(start[-1])]
 
 

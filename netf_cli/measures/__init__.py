@@ -1,1 +1,1 @@
-"""The five network measures."""
+"""Measures of graphs. `network` has their table."""

@@ -1,66 +1,103 @@
-"""The five measures of a series' graphs, for a chunk of series in one call."""
+"""The table of measures. Each takes a batch of graphs of any kind, and gives a row for each."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 
-from netf_cli.collection import Floats, Ints
-from netf_cli.graphs.links import Links, both_ways, undirected
-from netf_cli.graphs.quantile import quantile_links
-from netf_cli.graphs.visibility import distance_weights, horizontal_links, natural_links
+from netf_cli.collection import Collection, Floats
+from netf_cli.graphs.batch import Batch, arcs_of, edges_of
+from netf_cli.graphs.graph import Kind
+from netf_cli.graphs.limits import TOO_MUCH_WALKING, TooLarge
+from netf_cli.graphs.links import both_ways
 from netf_cli.jit import kernel
 from netf_cli.measures.clustering import transitivity
 from netf_cli.measures.paths.horizontal import horizontal_path_length
 from netf_cli.measures.paths.natural import natural_path_length
 from netf_cli.measures.paths.search import directed_path_length
 from netf_cli.measures.walktrap.communities import walktrap
-from netf_cli.measures.walktrap.pages import Pool
+from netf_cli.measures.walktrap.pages import Pool, pool_for
 
-NATURAL, HORIZONTAL, QUANTILE = range(3)
-DEGREE, PATH_LENGTH, COMMUNITIES, CLUSTERING, MODULARITY = range(5)
+
+def measure(batch: Batch, names: Sequence[str], paths: str = "search") -> Floats:
+    """(graphs, names). `paths` names the way to find path lengths that suits these graphs."""
+    found: dict[str, Floats] = {}
+    for own, fill in (MEASURES | {("path_length",): PATHS[paths]}).items():
+        if set(own) & set(names):
+            rows = np.zeros((len(batch.bounds) - 1, len(own)))
+            fill(batch, rows)
+            found |= dict(zip(own, rows.T, strict=True))
+    return np.column_stack([found[name] for name in names])
+
+
+def measure_series(kind: Kind, series: Collection, names: Sequence[str], **settings: Any) -> Floats:
+    """(series, names), of one kind of graph."""
+    blocks: list[Floats] = []
+    try:
+        for batch in kind.graphs_of(series, **settings):
+            blocks.append(measure(batch, names, kind.paths))
+    except TooLarge as refusal:
+        raise series.error(str(refusal), sum(map(len, blocks)) + refusal.index) from None
+    return np.concatenate(blocks)
+
+
+def _communities(batch: Batch, rows: Floats) -> None:
+    with pool_for(int(np.diff(batch.bounds[:, 0]).max()) - 1) as pool:
+        if (n_done := _walk(batch, rows, pool)) < len(rows):
+            raise TooLarge(TOO_MUCH_WALKING, n_done)
 
 
 @kernel
-def measure_graphs(
-    kind: int,
-    values: Floats,
-    offsets: Ints,
-    times_or_sorted: Floats,
-    units: Floats,
-    n_bins: int,
-    pool: Pool,
-) -> Floats:
-    """(series, 5) for one kind of graph. `units` are those of each series' edge weights.
+def _walk(batch: Batch, rows: Floats, pool: Pool) -> int:
+    """Returns how many graphs it finished before one that would take too long."""
+    for index in range(len(rows)):
+        edges = edges_of(batch, index)
+        count, modularity = walktrap(arcs_of(batch, index), edges, both_ways(edges), pool)
+        if count == 0:
+            return index
+        rows[index, 0], rows[index, 1] = count, modularity
+    return len(rows)
 
-    Visibility graphs need the times, and the quantile graph each series' sorted values. The work
-    ends at a graph that is past a limit: it has no communities, nor a degree if it was not built.
-    """
-    measures = np.zeros((len(offsets) - 1, 5))
-    for index in range(len(measures)):
-        first, stop, row = offsets[index], offsets[index + 1], measures[index]
-        series = values[first:stop]
-        if kind == QUANTILE:
-            arcs = quantile_links(series, times_or_sorted[first:stop], n_bins)
-            edges = undirected(arcs)
-        else:
-            times = times_or_sorted[first:stop]
-            start, target = (
-                natural_links(series, times) if kind == NATURAL else horizontal_links(series)
-            )
-            weight = distance_weights(start, target, series, times, units[index])
-            arcs = edges = Links(start, target, weight)
-        if len(arcs.target) == 0:
-            break
-        for arc in range(len(arcs.weight)):
-            row[DEGREE] += arcs.weight[arc]
-        row[DEGREE] *= 2.0 / (len(arcs.start) - 1)
-        graph = both_ways(edges)
-        row[COMMUNITIES], row[MODULARITY] = walktrap(arcs, edges, graph, pool)
-        if row[COMMUNITIES] == 0:
-            break
-        row[CLUSTERING] = transitivity(edges)
-        if kind == QUANTILE:
-            row[PATH_LENGTH] = directed_path_length(arcs)
-        elif kind == HORIZONTAL:
-            row[PATH_LENGTH] = horizontal_path_length(edges)
-        else:
-            row[PATH_LENGTH] = natural_path_length(graph)
-    return measures
+
+@kernel
+def _degree(batch: Batch, rows: Floats) -> None:
+    for index in range(len(rows)):
+        arcs, total = arcs_of(batch, index), 0.0
+        for weight in arcs.weight:
+            total += weight
+        rows[index, 0] = total * (2.0 / (len(arcs.start) - 1))
+
+
+@kernel
+def _clustering(batch: Batch, rows: Floats) -> None:
+    for index in range(len(rows)):
+        rows[index, 0] = transitivity(edges_of(batch, index))
+
+
+@kernel
+def _searched_paths(batch: Batch, rows: Floats) -> None:
+    for index in range(len(rows)):
+        arcs = arcs_of(batch, index)
+        rows[index, 0] = directed_path_length(arcs if batch.directed else both_ways(arcs))
+
+
+@kernel
+def _natural_paths(batch: Batch, rows: Floats) -> None:
+    for index in range(len(rows)):
+        rows[index, 0] = natural_path_length(both_ways(arcs_of(batch, index)))
+
+
+@kernel
+def _horizontal_paths(batch: Batch, rows: Floats) -> None:
+    for index in range(len(rows)):
+        rows[index, 0] = horizontal_path_length(arcs_of(batch, index))
+
+
+MEASURES: dict[tuple[str, ...], Callable[[Batch, Floats], None]] = {
+    ("communities", "modularity"): _communities,  # First, as it may refuse the graph.
+    ("degree",): _degree,
+    ("path_length",): _searched_paths,
+    ("clustering",): _clustering,
+}
+"""The names of the columns that each function fills."""
+PATHS = {"search": _searched_paths, "natural": _natural_paths, "horizontal": _horizontal_paths}

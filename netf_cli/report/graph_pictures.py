@@ -1,5 +1,8 @@
 """Pictures of a series with its graph. What they draw is bounded, however large the graph is."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
@@ -7,8 +10,9 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from netf_cli.collection import Floats, Ints
-from netf_cli.graphs import Graph
+from netf_cli.graphs.graph import Graph
 from netf_cli.report.page import INK, MUTED, colour, new_figure
+from netf_cli.report.sketches import extremes
 
 MAX_LINES = 3_000
 
@@ -44,19 +48,37 @@ def sight_picture(graph: Graph, y: Floats, t: Floats, horizontal: bool) -> Figur
     return figure
 
 
-def transition_picture(graph: Graph, y: Floats, t: Floats, bounds: Floats) -> Figure:
-    """The series across its quantiles, beside the steps between them: arrows, or a matrix."""
+def matrix_picture(graph: Graph, y: Floats, t: Floats) -> Figure:
+    """The series beside the graph's links: arrows, or a matrix."""
     unit, y_label = _drawable_unit(y)
     figure = new_figure(11, 4.8)
-    series, steps = figure.subplots(1, 2, width_ratios=(3, 2))
+    series, links = figure.subplots(1, 2, width_ratios=(3, 2))
     _label_series(series, y_label)
     _draw_curve(series, y / unit, t)
+    few = graph.directed and graph.n_nodes <= _MAX_ARROW_NODES
+    (_draw_arrows if few else _draw_matrix)(links, graph)
+    return figure
+
+
+def bands_picture(graph: Graph, y: Floats, t: Floats) -> Figure:
+    """The series across its quantiles, beside the steps between them."""
+    figure, bounds = matrix_picture(graph, y, t), graph.nodes["upper_bound"]
+    series, steps = figure.axes[:2]
+    unit, _ = _drawable_unit(y)
     every = -(-len(bounds) // _MAX_BANDS)
     series.hlines(bounds[::-every] / unit, t[0], t[-1], color=colour(1), linewidth=0.4)
     which = "each quantile" if every == 1 else f"one quantile in {every}"
     series.set_title(f"The series, with the upper bound of {which}", loc="left", size=10)
-    (_draw_arrows if graph.n_nodes <= _MAX_ARROW_NODES else _draw_matrix)(steps, graph)
+    steps.set_title("Steps between quantiles, by their probability", loc="left", size=10)
     return figure
+
+
+PICTURES: dict[str, Callable[[Graph, Floats, Floats], Figure]] = {
+    "sight": partial(sight_picture, horizontal=False),
+    "level sight": partial(sight_picture, horizontal=True),
+    "matrix": matrix_picture,
+    "bands": bands_picture,
+}
 
 
 def _drawable_unit(y: Floats) -> tuple[float, str]:
@@ -77,9 +99,7 @@ def _draw_curve(axes: Axes, y: Floats, t: Floats) -> None:
     if len(y) <= _DISTINCT_POINTS:
         axes.plot(t, y, "o-", color=INK, linewidth=1, markersize=3)
         return
-    # Within one pixel's width, only the lowest and the highest point can be seen.
-    runs = np.array_split(np.arange(len(y)), min(len(y), 2 * _PIXELS))
-    kept = np.unique([(run[y[run].argmin()], run[y[run].argmax()]) for run in runs])
+    kept = extremes(y, 2 * _PIXELS)
     axes.plot(t[kept], y[kept], color=INK, linewidth=0.4)
 
 
@@ -135,7 +155,6 @@ def _draw_arrows(axes: Axes, graph: Graph) -> None:
     for node, (across, up) in enumerate(places):
         axes.text(across, up, str(node), color="white", ha="center", va="center")
     axes.set(xlim=(-1.4, 1.4), ylim=(-1.4, 1.4), aspect="equal")
-    axes.set_title("Steps between quantiles; thicker is likelier", loc="left", size=10)
     axes.set_axis_off()
 
 
@@ -147,6 +166,5 @@ def _draw_matrix(axes: Axes, graph: Graph) -> None:
     np.maximum.at(weights, (source, target), graph.weights)
     shown = np.ma.masked_equal(weights, 0)
     image = axes.imshow(shown, cmap="viridis_r", vmin=0, origin="lower", extent=(*ends, *ends))
-    axes.figure.colorbar(image, ax=axes, label="probability", shrink=0.8)
-    axes.set(xlabel="to quantile", ylabel="from quantile")
-    axes.set_title("Steps between quantiles", loc="left", size=10)
+    axes.figure.colorbar(image, ax=axes, label="weight", shrink=0.8)
+    axes.set(xlabel="to node", ylabel="from node")

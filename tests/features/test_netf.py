@@ -30,7 +30,7 @@ def test_features_agree_with_the_authors_r_scripts(request, table):
 
 def test_a_long_convex_curve_is_refused_by_name():
     series = Collection.from_series([[1, 2], np.arange(50_000.0) ** 2], ids=np.array(["a", "bowl"]))
-    with pytest.raises(InputError, match=r"'bowl'.*edges.*--window"):
+    with pytest.raises(InputError, match=r"'bowl'.*edges.*netf\.read\(X, window="):
         NETF.compute(series)
 
 

@@ -4,12 +4,12 @@ import pytest
 import netf_cli as netf
 from netf_cli.collection import Collection, in_median_steps
 from netf_cli.features.netf import NETF, QG
-from netf_cli.measures import network
 from netf_cli.measures.walktrap import pages
 from tests.graphs.naive import SHAPES, TIE_FREE
 from tests.measures.naive import igraph_measures
 
-FREE_OF_MERGE_TIES = [network.DEGREE, network.PATH_LENGTH, network.CLUSTERING]
+DEGREE, PATH_LENGTH, COMMUNITIES, CLUSTERING, MODULARITY = range(5)
+FREE_OF_MERGE_TIES = [DEGREE, PATH_LENGTH, CLUSTERING]
 
 
 def measures(y, **settings):
@@ -98,7 +98,7 @@ def test_extreme_series_give_finite_measures(y):
 def test_the_largest_jumps_have_the_communities_of_large_ones():
     y = np.resize([1.0, -1.0], 60)
     largest, large = measures(y * np.finfo(float).max), measures(y * 1e200)
-    for measure in (network.COMMUNITIES, network.MODULARITY):
+    for measure in (COMMUNITIES, MODULARITY):
         assert largest[:, measure] == pytest.approx(large[:, measure])
 
 
@@ -108,7 +108,7 @@ def test_zscore_removes_even_a_unit_in_which_differences_overflow():
 
 
 def test_a_ramp_has_the_path_length_of_a_path():
-    assert measures(np.arange(50_000) * 0.1)[:2, network.PATH_LENGTH] == pytest.approx(50_001 / 3)
+    assert measures(np.arange(50_000) * 0.1)[:2, PATH_LENGTH] == pytest.approx(50_001 / 3)
 
 
 def test_zscore_equals_scaling_by_hand():

@@ -8,9 +8,11 @@ import pytest
 from matplotlib.collections import LineCollection
 
 from netf_cli import horizontal_visibility_graph, natural_visibility_graph, quantile_graph
+from netf_cli.collection import Collection
 from netf_cli.errors import InputError
-from netf_cli.report.graph import KINDS, write_graph
-from netf_cli.report.graph_pictures import MAX_LINES, sight_picture, transition_picture
+from netf_cli.graphs import KINDS
+from netf_cli.report import graph as writing
+from netf_cli.report.graph_pictures import MAX_LINES, bands_picture, sight_picture
 
 Y = np.array([3.0, 1, 2, 5, 4, 4.5, 0, 6])
 T = np.array([0.0, 1, 2, 5, 6, 7, 9, 10])
@@ -21,7 +23,14 @@ GRAPHS = {
 }
 
 
-@pytest.mark.parametrize("kind", KINDS)
+def write_graph(y, t, kind, path, quantiles=50, name="a"):
+    series = Collection.from_series([y], times=t, ids=np.array([name]))
+    writing.check_graph_output(path)
+    graph = KINDS[kind].graph_of(series, **({"quantiles": quantiles} if kind == "qg" else {}))
+    writing.write_graph(graph, KINDS[kind], series, path)
+
+
+@pytest.mark.parametrize("kind", GRAPHS)
 def test_graphml_reads_back_as_the_same_graph(tmp_path, kind):
     path = tmp_path / "graph.GraphML"
     write_graph(Y, T, kind, path, 4, "São <b>&\x01</b>")
@@ -37,7 +46,7 @@ def test_graphml_reads_back_as_the_same_graph(tmp_path, kind):
         assert (read.vs["t"], read.vs["value"]) == (T.tolist(), Y.tolist())
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", GRAPHS)
 def test_edge_list(tmp_path, kind):
     write_graph(Y, T, kind, tmp_path / "edges.csv", 4)
     table, expected = pd.read_csv(tmp_path / "edges.csv"), GRAPHS[kind]()
@@ -71,7 +80,7 @@ def test_a_long_series_shows_a_bounded_sample_and_says_so():
 def test_many_quantiles_are_shown_as_the_transition_matrix():
     y = np.random.default_rng(0).normal(size=500)
     graph = quantile_graph(y, 20)
-    steps = transition_picture(graph, y, np.arange(500), np.zeros(20)).axes[1]
+    steps = bands_picture(graph, y, np.arange(500)).axes[1]
     assert np.array_equal(steps.images[0].get_array().filled(0), graph.to_scipy().toarray())
 
 

@@ -19,9 +19,9 @@ _HOMES = {
     "adaptive_sample": "sampling",
     "dtw": "distances.warping",
     "extract_features": "features.extract",
-    "horizontal_visibility_graph": "graphs",
-    "natural_visibility_graph": "graphs",
-    "quantile_graph": "graphs",
+    "horizontal_visibility_graph": "graphs.visibility_graphs",
+    "natural_visibility_graph": "graphs.visibility_graphs",
+    "quantile_graph": "graphs.quantile",
     "read": "datasets.read",
 }
 
@@ -35,10 +35,14 @@ if TYPE_CHECKING:
     from netf_cli.distances.warping import dtw as dtw
     from netf_cli.errors import InputError as InputError
     from netf_cli.features.extract import extract_features as extract_features
-    from netf_cli.graphs import horizontal_visibility_graph as horizontal_visibility_graph
-    from netf_cli.graphs import natural_visibility_graph as natural_visibility_graph
-    from netf_cli.graphs import quantile_graph as quantile_graph
     from netf_cli.graphs.graph import Graph as Graph
+    from netf_cli.graphs.quantile import quantile_graph as quantile_graph
+    from netf_cli.graphs.visibility_graphs import (
+        horizontal_visibility_graph as horizontal_visibility_graph,
+    )
+    from netf_cli.graphs.visibility_graphs import (
+        natural_visibility_graph as natural_visibility_graph,
+    )
     from netf_cli.sampling import adaptive_sample as adaptive_sample
     from netf_cli.transform.netf import NetF as NetF
     from netf_cli.transform.sampler import AdaptiveSampler as AdaptiveSampler

@@ -8,7 +8,7 @@ from hypothesis import settings
 from tests.command import netf, series  # noqa: F401
 
 _KERNEL_TESTS = re.compile(
-    r"^tests/(distances|graphs|measures|sampling|search|cluster/euclidean|cluster/test_kmeans"
+    r"^tests/(distances|graphs|measures|sampling|matching|cluster/euclidean|cluster/test_kmeans"
     r"|features/test_(tsfeatures|view_sets|ordinal|recurrence|visibility|multi|mnetf))"
 )
 

@@ -15,6 +15,13 @@ JOBS = [
         ConfigFile,
     ),
     job(
+        "inspect",
+        """Show how the input is understood, and write nothing.
+
+        Gives each column's role, and the series with their steps, gaps and repeats.""",
+        [*READING],
+    ),
+    job(
         "features",
         """Describe each series by a row of features.
 
@@ -27,7 +34,7 @@ JOBS = [
 
         Writes assignments.csv, scores.csv and report.html. Labels, if any, set the default k and
         score the result; they never shape the clusters.""",
-        ["k", "method", *_FOLDER, "set", *DISTANCE, "starts", "repetitions", *READING],
+        ["k", "method", *_FOLDER, "set", *DISTANCE, "starts", "repetitions", "save", *READING],
     ),
     job(
         "classify",
@@ -38,6 +45,20 @@ JOBS = [
         for nearest neighbours. Without INPUT, runs the eight data sets of Fuad (2016).""",
         ["predict", "leave_one_out", *_FOLDER, *DISTANCE, "neighbors", *READING],
         OptionalInput,
+    ),
+    job(
+        "outliers",
+        """Rank series by how odd they are.
+
+        Writes outliers.csv and report.html. With --window, ranks stretches of long recordings.""",
+        ["normal", "save", *_FOLDER, *READING],
+    ),
+    job(
+        "search",
+        """Find the series, or the stretches within series, that are nearest to a query.
+
+        Writes matches.csv and report.html.""",
+        ["like", "span", "inside", "top", *_FOLDER, *DISTANCE, *READING],
     ),
     job(
         "sample",
@@ -59,7 +80,7 @@ JOBS = [
                 "A .graphml file, an edge list (.csv, .tsv, .parquet) or a picture (.png, .svg,"
                 " .pdf); else GraphML in netf-out/.",
             ),
-            *("kind", "series", *READING),
+            *("kind", "series", "nodes", "colour", *READING),
         ],
     ),
 ]

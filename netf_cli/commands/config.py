@@ -109,12 +109,38 @@ class Config(ReadOptions):
     repetitions: int = declared(10, "Runs that the paper method's scores are the mean of.", least=1)
 
     predict: str | None = _source("Learn from all of INPUT, and label these series.")
-    leave_one_out: bool = declared(False, "Test each series against all others, even with a split.")
+    folds: int | None = declared(
+        None, "Cross-validate in this many folds, even with a split; else in 5.", least=2
+    )
+    leave_one_out: bool = declared(
+        False, "Hold out each series, recording or group in turn, even with a split."
+    )
+    classes: bool = declared(False, "Take labels for classes, even if they look like measurements.")
+    save: Path | None = _target("Keep the fitted model in this file, for netf predict.")
+    model: Path | None = _target("A file that --save wrote.")
     neighbors: int = declared(1, "Nearest series that vote.", least=1, aliases=("--k",))
+
+    normal: str | None = _source("Ordinary series to judge INPUT by; else it is judged by itself.")
+    like: str | None = declared(
+        None, "The query: the id of a series in INPUT, or a file of series.", metavar="ID|FILE"
+    )
+    span: str | None = declared(
+        None,
+        "Take this part of the query, both ends included; implies --inside.",
+        metavar="FROM..TO",
+    )
+    inside: bool = declared(False, "Find stretches within the series, as long as the query.")
+    top: int = declared(5, "Matches for each query.", least=1)
 
     kind: str = declared("wnvg", f"Kind of graph: {', '.join(KINDS)}.")
     series: str | None = declared(
         None, "The series to use; else the first.", metavar="ID", aliases=("--id",)
+    )
+    nodes: Path | None = _target("Also write each node's measures, to a table.")
+    colour: (
+        Literal["degree", "strength", "clustering", "closeness", "betweenness", "community"] | None
+    ) = declared(
+        None, "Colour the picture's series by this measure of its nodes.", aliases=("--color",)
     )
 
     experiment: "Experiment | None" = None

@@ -24,6 +24,9 @@ class ReadOptions(Preparing):
     time_column: str | None = declared(None, "Column of times.")
     label_column: str | None = declared(None, "Column of class labels; none ignores the labels.")
     value_columns: tuple[str, ...] = declared((), "Column of values; repeat for more.")
+    missing_marks: tuple[str, ...] = declared(
+        (), "Text or number that stands for a missing value; repeat for more.", metavar="MARK"
+    )
     date_order: Literal["dmy", "mdy"] | None = declared(
         None, "Whether 01/02/2020 has its day or month first."
     )
@@ -31,6 +34,9 @@ class ReadOptions(Preparing):
     decimal: Literal[".", ","] | None = declared(None, "Decimal mark.")
     encoding: str | None = declared(None, "Text encoding, if neither UTF-8 nor Windows-1252.")
     sheet: str | None = declared(None, "Sheet of a workbook.")
+
+    pinned: bool = False
+    """The columns were named after another table, and this one may lack its label and group."""
 
 
 DEFAULTS = ReadOptions()

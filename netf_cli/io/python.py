@@ -35,8 +35,12 @@ def as_collection(X: Any, options: ReadOptions = DEFAULTS) -> Collection:
     """
     if isinstance(X, Collection):
         return reading_of(X, options).collection()
+    return Reading.of_raw(lambda _: raw_series(X, options), options).collection()
+
+
+def raw_series(X: Any, options: ReadOptions) -> Iterator[Raw]:
     try:
-        return Reading.of_raw(lambda _: _raw_series(X, options), options).collection()
+        yield from _raw_series(X, options)
     except pa.ArrowException as problem:
         raise InputError(f"the table cannot be read as series: {problem}") from None
 

@@ -1,6 +1,6 @@
 """What a format hands on: a table still to be understood, or series still to be checked."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -26,6 +26,10 @@ class Table:
     streams: bool = False
     has_header: bool = True
     notes: tuple[str, ...] = ()
+    declared: Mapping[int, str] = field(default_factory=dict)
+    """The roles that the format states: id, time, label, value, attribute, or a frame's index."""
+    layout: str | None = None
+    """The layout that the format implies. Options override both."""
 
     @classmethod
     def of(cls, table: pa.Table, **fields: Any) -> "Table":
@@ -53,6 +57,10 @@ class Raw:
     has_ids: bool = False
     """False when the ids are only row numbers or column names."""
     notes: tuple[str, ...] = ()
+    columns: tuple[tuple[str, str], ...] = ()
+    """Each column of the table that they came from: its name, and its role in words."""
+    pinned: Mapping[str, Any] = field(default_factory=dict)
+    """The options, as plain data, that give the columns of another such table the same roles."""
 
     def named(self, source: str) -> "Raw":
         return replace(self, series=replace(self.series, source=source))

@@ -3,6 +3,7 @@
 Each format is a module with `read(file, options)`, loaded when it is needed.
 """
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -28,6 +29,10 @@ FORMATS = {
     ".parquet": "parquet",
     ".pq": "parquet",
     ".npy": "npy",
+    ".npz": "npz",
+    ".jsonl": "json",
+    ".ndjson": "json",
+    ".json": "json",
     ".xlsx": "workbook",
     ".xlsm": "workbook",
     ".xls": "workbook",
@@ -36,8 +41,16 @@ FORMATS = {
 }
 
 # For standard input and for names that say nothing: how each format starts.
-_SIGNATURES = {b"PAR1": "parquet", b"\x93NUMPY": "npy", b"PK\x03\x04": "workbook"}
-_HEADER_WORDS = {b"@problemname": "ts", b"@frequency": "tsf", b"@relation": "arff"}
+_SIGNATURES = {
+    rb"\APAR1": "parquet",
+    rb"\A\x93NUMPY": "npy",
+    rb"(?s)\APK\x03\x04.{,300}\.npy": "npz",
+    rb"\APK\x03\x04": "workbook",
+    rb'\A[\xef\xbb\xbf\s]*(\{\s*"|\[\s*[\[{])': "json",
+    rb"(?i)@(problemname|classlabel|targetlabel)": "ts",
+    rb"(?i)@frequency": "tsf",
+    rb"(?i)@relation": "arff",
+}
 
 Content = Table | Iterator[Raw]
 
@@ -62,9 +75,7 @@ def series_in(content: Content, file: File, options: ReadOptions) -> Iterator[Ra
 
 
 def _by_content(start: bytes) -> str:
-    signed = (name for mark, name in _SIGNATURES.items() if start.startswith(mark))
-    worded = (name for word, name in _HEADER_WORDS.items() if word in start.lower())
-    return next(signed, None) or next(worded, "delimited")
+    return next((name for mark, name in _SIGNATURES.items() if re.search(mark, start)), "delimited")
 
 
 @contextmanager

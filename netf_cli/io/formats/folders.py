@@ -40,6 +40,8 @@ def files_at(path: Path) -> list[File]:
 
 def _data_files(found: list[File]) -> list[File]:
     files = [file for file in found if _is_data(file)]
+    # Beside other files, JSON describes the data: run.json, datapackage.json.
+    files = [file for file in files if _kind(file) != ".json"] or files
     if not files:
         raise InputError(f"it holds no file that ends in {', '.join(filter(None, FORMATS))}")
     return _split_pair(files) or files

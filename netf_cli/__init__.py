@@ -20,9 +20,11 @@ _HOMES = {
     "dtw": "distances.warping",
     "extract_features": "features.extract",
     "horizontal_visibility_graph": "graphs.visibility_graphs",
+    "load": "models.file",
     "natural_visibility_graph": "graphs.visibility_graphs",
     "quantile_graph": "graphs.quantile",
     "read": "datasets.read",
+    "save": "models.file",
 }
 
 if TYPE_CHECKING:
@@ -43,6 +45,8 @@ if TYPE_CHECKING:
     from netf_cli.graphs.visibility_graphs import (
         natural_visibility_graph as natural_visibility_graph,
     )
+    from netf_cli.models.file import load as load
+    from netf_cli.models.file import save as save
     from netf_cli.sampling import adaptive_sample as adaptive_sample
     from netf_cli.transform.netf import NetF as NetF
     from netf_cli.transform.sampler import AdaptiveSampler as AdaptiveSampler

@@ -1,0 +1,93 @@
+"""A fitted estimator as an outline of plain JSON and a set of arrays, and back.
+
+A file calls each part by its name in these tables and stores its attributes by name. So a class may
+move freely, but a change of its attributes needs a `__setstate__` that takes the earlier ones.
+"""
+
+from pkgutil import resolve_name
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from netf_cli.errors import InputError
+
+ESTIMATORS = {
+    "AdaptiveSampler": "transform.sampler:AdaptiveSampler",
+    "DistanceKMeans": "cluster.kmeans:DistanceKMeans",
+    "FeatureClassifier": "classify.feature_classifier:FeatureClassifier",
+    "NearestNeighborClassifier": "classify.neighbors:NearestNeighborClassifier",
+    "NetF": "transform.netf:NetF",
+    "SeriesClusterer": "cluster.series_clusterer:SeriesClusterer",
+}
+_PARTS = ESTIMATORS | {
+    "series": "collection:Collection",
+    "space": "transform.spaces:Space",
+    "familiarity": "transform.familiarity:Familiarity",
+    "outline": "transform.outline:Outline",
+}
+_NAMES = {f"netf_cli.{home}": name for name, home in _PARTS.items()}
+_CONTAINERS = {"list": list, "tuple": tuple}
+
+Arrays = dict[str, NDArray[Any]]
+
+
+def outline_of(value: Any, arrays: Arrays) -> Any:
+    """Plain values stand as they are; all else is `[its kind, its content]`. Fills `arrays`."""
+
+    def each(values: Any) -> list[Any]:
+        return [outline_of(one, arrays) for one in values]
+
+    if value is None or type(value) in (bool, int, float, str):
+        return value
+    if isinstance(value, np.ndarray) and value.dtype == object:
+        return ["objects", [value.shape, each(value.flat)]]
+    if isinstance(value, np.ndarray | np.generic):
+        arrays[name := f"array_{len(arrays)}"] = np.asarray(value)
+        return ["array" if isinstance(value, np.ndarray) else "scalar", name]
+    if type(value) in _CONTAINERS.values():
+        return [type(value).__name__, each(value)]
+    if type(value) is dict:
+        return ["dict", [each(value), each(value.values())]]
+    if isinstance(value, np.random.RandomState):
+        return ["random state", outline_of(value.get_state(), arrays)]
+    if (name := _NAMES.get(f"{type(value).__module__}:{type(value).__qualname__}", "")) == "":
+        raise InputError(f"the model holds a {type(value).__name__}, which a model file cannot")
+    state = value._asdict() if isinstance(value, tuple) else vars(value)
+    return [name, dict(zip(state, each(state.values()), strict=True))]
+
+
+def assembled(outline: Any, arrays: Arrays) -> Any:
+    """The reverse of `outline_of`. It makes nothing but plain data and the parts in the tables."""
+
+    def each(outlines: Any) -> list[Any]:
+        return [assembled(one, arrays) for one in outlines]
+
+    match outline:
+        case ["objects", [shape, items]]:
+            return np.fromiter(each(items), object).reshape(shape)
+        case ["array", name]:
+            return arrays[name]
+        case ["scalar", name]:
+            return arrays[name][()]
+        case ["list" | "tuple" as kind, items]:
+            return _CONTAINERS[kind](each(items))
+        case ["dict", [keys, values]]:
+            return dict(zip(each(keys), each(values), strict=True))
+        case ["random state", state]:
+            (random := np.random.RandomState()).set_state(assembled(state, arrays))
+            return random
+        case [name, state]:
+            return _part(name, dict(zip(state, each(state.values()), strict=True)))
+    return outline
+
+
+def _part(name: str, state: dict[str, Any]) -> Any:
+    if name not in _PARTS:
+        raise InputError(f"the model has a part, {name!r}, that this netf lacks; upgrade netf")
+    kind = resolve_name(f"netf_cli.{_PARTS[name]}")
+    if issubclass(kind, tuple):
+        return kind(**state)
+    part = kind.__new__(kind)
+    getattr(part, "__setstate__", vars(part).update)(state)
+    return part

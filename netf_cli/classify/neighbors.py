@@ -11,11 +11,15 @@ from sklearn.utils.validation import check_is_fitted
 
 from netf_cli.collection import Collection, Floats, Ints
 from netf_cli.errors import InputError
+from netf_cli.transform.familiarity import Familiarity
+from netf_cli.transform.predictor import Predictor, flattened
 from netf_cli.transform.spaces import Space
-from netf_cli.transform.validation import SeriesEstimator, validated_labels, validated_series
+from netf_cli.transform.validation import validated_labels, validated_series
+
+_EDGE = 1e-6  # of a vote, which makes the winner of a tie the likeliest class
 
 
-class NearestNeighborClassifier(ClassifierMixin, SeriesEstimator):
+class NearestNeighborClassifier(ClassifierMixin, Predictor):
     """k-NN under DTW or another distance, on the series as they are or compressed.
 
     Of equally near series the first one fitted counts. A tied vote goes to the nearest voter.
@@ -65,53 +69,64 @@ class NearestNeighborClassifier(ClassifierMixin, SeriesEstimator):
         space = Space(self.dist, self.rho, self.window, self.band, self.n_jobs)
         series = validated_series(self, X, reset=True)
         labels = validated_labels(y, len(series))
-        self._check_neighbours(len(series))
+        _check_neighbours(self.n_neighbors, len(series))
         self.classes_, self._class_of = np.unique(labels, return_inverse=True)
         self._space, self._length = space, int(series.lengths[0])
-        self._known = space.compress(replace(series, data=series.data.copy()))
+        known = space.compress(series)  # A saved model should not tell whose series they were.
+        self._known = Collection(
+            known.data.copy(), known.offsets, np.arange(len(known)), channels=known.channels
+        )
+        self._familiarity = Familiarity(0).fit(series, self.n_jobs)
         return self
 
-    def kneighbors(self, X: Any) -> tuple[Floats, Ints]:
+    def kneighbors(self, X: Any, n_neighbors: int | None = None) -> tuple[Floats, Ints]:
         """Distances and indices of the nearest fitted series, each (series, n_neighbors)."""
         series = validated_series(self, X, reset=False)
-        self._check_neighbours(len(self._known))
+        count = self.n_neighbors if n_neighbors is None else n_neighbors
+        _check_neighbours(count, len(self._known))
         space = replace(self._space, n_jobs=self.n_jobs)
-        return self._nearest(space.compress(series, self._length), self.n_neighbors)
+        return space.nearest(space.compress(series, self._length), self._known, count)
 
     def predict(self, X: Any) -> NDArray[Any]:
         """A label for each series, of the type that `fit` was given."""
-        return self._winners(self.kneighbors(X)[1])
+        return self._vote(self.kneighbors(X)[1])["predicted"]
 
     def predict_proba(self, X: Any) -> Floats:
-        """Each class's share of the neighbours: (series, classes)."""
-        return self._shares(self.kneighbors(X)[1])
+        """Each class's share of the neighbours, flattened if unfamiliar: (series, classes)."""
+        series = validated_series(self, X, reset=False)
+        return flattened(self._answers(series)["probabilities"], self._strangeness(series))
 
     def leave_one_out(self) -> NDArray[Any]:
         """The label of each fitted series, as predicted from all the others."""
         check_is_fitted(self)
-        self._check_neighbours(len(self._known) - 1)
-        _, indices = self._nearest(self._known, self.n_neighbors + 1)
+        return self._left_out_answers()["predicted"]
+
+    def _answers(self, series: Collection) -> dict[str, Any]:
+        return self._vote(self.kneighbors(series)[1])
+
+    def _left_out_answers(self) -> dict[str, Any]:
+        _check_neighbours(self.n_neighbors, len(self._known) - 1)
+        space = replace(self._space, n_jobs=self.n_jobs)
+        _, indices = space.nearest(self._known, self._known, self.n_neighbors + 1)
         # A series need not come first, or at all: its earlier duplicates go before it.
         itself = indices == np.arange(len(indices))[:, np.newaxis]
         itself[:, -1] |= ~itself.any(axis=1)
-        return self._winners(indices[~itself].reshape(len(indices), -1))
+        return self._vote(indices[~itself].reshape(len(indices), -1))
 
-    def _nearest(self, queries: Collection, count: int) -> tuple[Floats, Ints]:
-        return replace(self._space, n_jobs=self.n_jobs).nearest(queries, self._known, count)
+    def _vote(self, neighbours: Ints) -> dict[str, Any]:
+        voters, rows = self._class_of[neighbours], np.arange(len(neighbours))
+        votes = np.zeros((len(voters), len(self.classes_)))
+        np.add.at(votes, (rows[:, np.newaxis], voters), 1)
+        winners = voters[rows, np.take_along_axis(votes, voters, axis=1).argmax(axis=1)]
+        tied = (votes == votes.max(axis=1, keepdims=True)).sum(axis=1) > 1
+        votes[rows, winners] += _EDGE * tied
+        shares = votes / votes.sum(axis=1, keepdims=True)
+        return {"predicted": self.classes_[winners], "probabilities": shares}
 
-    def _shares(self, neighbours: Ints) -> Floats:
-        votes = np.zeros((len(neighbours), len(self.classes_)))
-        np.add.at(votes, (np.arange(len(votes))[:, np.newaxis], self._class_of[neighbours]), 1)
-        return votes / neighbours.shape[1]
 
-    def _winners(self, neighbours: Ints) -> NDArray[Any]:
-        voters = self._class_of[neighbours]
-        support = np.take_along_axis(self._shares(neighbours), voters, axis=1)
-        return self.classes_[voters[np.arange(len(voters)), support.argmax(axis=1)]]
-
-    def _check_neighbours(self, available: int) -> None:
-        if not (isinstance(self.n_neighbors, Integral) and 1 <= self.n_neighbors <= available):
-            raise InputError(
-                f"the number of neighbours is {self.n_neighbors!r}, but must be a whole number"
-                f" from 1 to the {available} labelled series to choose from"
-            )
+def _check_neighbours(count: int, available: int) -> None:
+    if not (isinstance(count, Integral) and 1 <= count <= available):
+        raise InputError(
+            f"the number of neighbours is {count!r}, but must be a whole number"
+            f" from 1 to the {available} labelled series to choose from"
+        )

@@ -79,4 +79,4 @@ def _varying(series: Collection) -> Iterator[tuple[int, Floats]]:
 
 
 CATCH22 = FeatureSet(_MEANINGS, _compute, version=version("pycatch22"))
-CATCH22_2021 = FeatureSet(_MEANINGS_2021, _compute_2021)
+CATCH22_2021 = FeatureSet(_MEANINGS_2021, _compute_2021, readable=False)

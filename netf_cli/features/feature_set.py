@@ -33,6 +33,8 @@ class FeatureSet:
     """Whether it sees all channels at once. Otherwise it gets each alone, with columns for each."""
     keeps_unit: bool = False
     """Whether values are in the series' own unit, where one outlier would flatten all the rest."""
+    readable: bool = True
+    """Whether `netf compare` takes it by default: few columns, with meanings of their own."""
     part_of: str = ""
     """A set that has all of these columns, and more."""
     version: str = ""

@@ -53,7 +53,7 @@ def outline_of(value: Any, arrays: Arrays) -> Any:
         return ["random state", outline_of(value.get_state(), arrays)]
     if (name := _NAMES.get(f"{type(value).__module__}:{type(value).__qualname__}", "")) == "":
         raise InputError(f"the model holds a {type(value).__name__}, which a model file cannot")
-    state = value._asdict() if isinstance(value, tuple) else vars(value)
+    state = value._asdict() if hasattr(value, "_fields") else vars(value)
     return [name, dict(zip(state, each(state.values()), strict=True))]
 
 

@@ -10,6 +10,7 @@ from netf_cli.collection import Collection, Floats
 from netf_cli.transform.familiarity import Familiarity
 from netf_cli.transform.validation import SeriesEstimator, validated_series
 
+_FOLDS = 10
 _LEAST_TRUST = 1e-4  # so that rounding never changes the likeliest class
 
 
@@ -27,6 +28,15 @@ class Predictor(SeriesEstimator):
         """The table that `netf predict` writes: `id`, `predicted`, `unfamiliar`, and how sure."""
         series = validated_series(self, X, reset=False)
         return self._table(series, self._strangeness(series), self._answers(series))
+
+    def left_out_predictions(self, X: Any) -> pd.DataFrame:
+        """As `predictions`, for the very series of `fit`, each as if it had been left out."""
+        series = validated_series(self, X, reset=False)
+        strangeness, folds = np.empty(len(series)), np.arange(len(series)) % _FOLDS
+        for held in (folds == fold for fold in np.unique(folds)):
+            others = Familiarity(0).fit(series.take(~held), self.n_jobs)
+            strangeness[held] = others.strangeness(series.take(held), self.n_jobs)
+        return self._table(series, strangeness, self._left_out_answers())
 
     def _answers(self, series: Collection) -> dict[str, Any]:
         """The column `predicted`, and any that say how sure it is."""

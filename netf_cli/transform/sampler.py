@@ -12,7 +12,7 @@ from sklearn.utils import Tags
 from netf_cli.collection import Collection
 from netf_cli.errors import unknown_name
 from netf_cli.sampling.batch import check_request, lines_through, most_points, sample_collection
-from netf_cli.transform.validation import SeriesEstimator, as_output, validated_series
+from netf_cli.transform.validation import SeriesEstimator, as_output, validated_series, wants_frame
 
 OUTPUTS = ("values", "curves")
 
@@ -68,10 +68,17 @@ class AdaptiveSampler(TransformerMixin, SeriesEstimator):
     def transform(self, X: Any) -> Any:
         """A row for each series. Short rows end in NaN, which netf reads as padding.
 
-        There are as many columns as in `fit`, unless a longer series needs more.
+        There are as many columns as in `fit`, unless a longer series needs more. A frame cannot
+        grow so, since its columns were named in `fit`.
         """
         series = validated_series(self, X, reset=False)
         width = max(self._columns_for(series), getattr(self, "n_columns_", 0))
+        if wants_frame(self) and width > getattr(self, "n_columns_", width):
+            raise series.error(
+                f"it needs {width} columns, but a frame has the {self.n_columns_} named in fit;"
+                " fit on the longest series, or keep a fixed number with points=",
+                int(series.lengths.argmax()),
+            )
         request = {name: getattr(self, name) for name in ("rho", "points", "error", "band")}
         samples = sample_collection(series, **request, n_jobs=self.n_jobs)
         if self.output == "curves":

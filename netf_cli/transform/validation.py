@@ -1,6 +1,5 @@
 """What all the estimators share: their tags, and how they take series, labels and seeds."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -16,9 +15,9 @@ from sklearn.utils.validation import check_is_fitted
 
 from netf_cli.collection import MIN_LENGTH, Collection
 from netf_cli.errors import InputError, as_keyword, spelled
+from netf_cli.io.channels import with_channels
 from netf_cli.io.options import ReadOptions
 from netf_cli.io.python import as_collection
-from netf_cli.io.raw import channel_names
 
 INAPPLICABLE_CHECKS = {
     "check_estimators_nan_inf": "it puts NaN at the start of a row, where it is padding",
@@ -66,7 +65,7 @@ def validated_series(estimator: Any, X: Any, *, reset: bool) -> Collection:
         estimator.channels_ = series.channels
         estimator._n_series_in = len(series)
         return series
-    return _with_channels(series, getattr(estimator, "channels_", series.channels))
+    return with_channels(series, getattr(estimator, "channels_", series.channels))
 
 
 def validated_labels(y: Any, n_series: int) -> NDArray[Any]:
@@ -88,15 +87,23 @@ def seed_of(random_state: Any) -> int:
     return int(check_random_state(random_state).randint(2**31 - 1))
 
 
+def wants_frame(transformer: Any) -> str:
+    """The library of frames that `set_output` has chosen, if any."""
+    wanted = getattr(transformer, "_sklearn_output_config", {}).get("transform")
+    return str(wanted or get_config()["transform_output"]).removeprefix("default")
+
+
 def as_output(transformer: Any, X: Any, table: pd.DataFrame) -> Any:
     """What `transform` returns for a table that has a row for each series of `X`: its values.
 
     But `set_output` would give those the index of `X`, and a long table has a row for each point.
     There it gets the table, whose index it keeps.
     """
-    wanted = getattr(transformer, "_sklearn_output_config", {}).get("transform")
-    as_pandas = (wanted or get_config()["transform_output"]) == "pandas"
-    if as_pandas and isinstance(X, pd.DataFrame | pd.Series) and len(X) != len(table):
+    if (
+        wants_frame(transformer) == "pandas"
+        and isinstance(X, pd.DataFrame | pd.Series)
+        and len(X) != len(table)
+    ):
         return table
     return table.to_numpy(copy=True)
 
@@ -132,20 +139,3 @@ def _checked_array(estimator: Any, X: Any, reset: bool) -> NDArray[Any]:
                 " If it is right, pass list(X)"
             )
     return array
-
-
-def _with_channels(series: Collection, fitted: tuple[str, ...]) -> Collection:
-    """The series with the fitted channels: by name, or by position if one side has none."""
-    given = series.channels
-    if given == fitted:
-        return series
-    if set(given) == set(fitted):
-        rows = [given.index(name) for name in fitted]
-        return replace(series, data=series.data[rows], channels=fitted)
-    by_position = len(given) == 1 or channel_names(len(given)) in (given, fitted)
-    if len(given) != len(fitted) or not by_position:
-        raise InputError(
-            f"the series have the channels ({', '.join(given)}),"
-            f" but ({', '.join(fitted)}) were fitted"
-        )
-    return replace(series, channels=fitted)

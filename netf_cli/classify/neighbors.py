@@ -12,7 +12,7 @@ from sklearn.utils.validation import check_is_fitted
 from netf_cli.collection import Collection, Floats, Ints
 from netf_cli.errors import InputError
 from netf_cli.transform.familiarity import Familiarity
-from netf_cli.transform.predictor import Predictor, flattened
+from netf_cli.transform.predictor import Predictor
 from netf_cli.transform.spaces import Space
 from netf_cli.transform.validation import validated_labels, validated_series
 
@@ -92,9 +92,8 @@ class NearestNeighborClassifier(ClassifierMixin, Predictor):
         return self._vote(self.kneighbors(X)[1])["predicted"]
 
     def predict_proba(self, X: Any) -> Floats:
-        """Each class's share of the neighbours, flattened if unfamiliar: (series, classes)."""
-        series = validated_series(self, X, reset=False)
-        return flattened(self._answers(series)["probabilities"], self._strangeness(series))
+        """Each class's share of the neighbours, (series, classes); a tie's winner has the edge."""
+        return self._vote(self.kneighbors(X)[1])["probabilities"]
 
     def leave_one_out(self) -> NDArray[Any]:
         """The label of each fitted series, as predicted from all the others."""

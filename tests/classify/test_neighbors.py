@@ -56,7 +56,7 @@ def test_shares_equal_those_of_scikit_learn():
     X, y = np.random.default_rng(2).normal(size=(1200, 9)), np.arange(40) % 3
     ours = NearestNeighborClassifier("ed", n_neighbors=5).fit(X[:40], y)
     expected = KNeighborsClassifier(5).fit(X[:40], y).predict_proba(X)
-    np.testing.assert_array_equal(ours.predict_proba(X), expected)
+    np.testing.assert_allclose(ours.predict_proba(X), expected, atol=1e-6)
 
 
 def test_a_tied_vote_goes_to_the_nearest():
@@ -88,3 +88,19 @@ def test_refusals():
 def test_whole_numbers_held_as_objects_are_labels():
     model = NearestNeighborClassifier().fit([[0, 1], [5, 6]], np.array([3, 7], dtype=object))
     assert model.predict([[5, 5]]).tolist() == [7]
+
+
+def test_a_tied_vote_s_winner_is_the_likeliest_class():
+    X, new = np.random.default_rng(0).normal(size=(2, 100, 20))
+    new[:10] *= 1e6
+    model = NearestNeighborClassifier("ed", n_neighbors=2).fit(X, np.arange(100) % 2)
+    table = model.predictions(new)
+    assert table.unfamiliar[:10].all()
+    for chances in (model.predict_proba(new), table[["p_0", "p_1"]].to_numpy()):
+        assert (chances.argmax(axis=1) == model.predict(new)).all()
+
+
+def test_kneighbors_takes_another_number():
+    X = np.arange(5.0)[:, None] * [1, 1]
+    model = NearestNeighborClassifier("ed").fit(X, [0, 1, 0, 1, 0])
+    assert model.kneighbors(X[4:], n_neighbors=3)[1].tolist() == [[4, 3, 2]]

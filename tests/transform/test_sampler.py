@@ -7,7 +7,7 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import check_estimator
 
-from netf_cli import AdaptiveSampler, NearestNeighborClassifier, adaptive_sample
+from netf_cli import AdaptiveSampler, InputError, NearestNeighborClassifier, adaptive_sample
 from netf_cli.transform.validation import INAPPLICABLE_CHECKS
 
 
@@ -43,3 +43,11 @@ def test_grid_search_over_a_pipeline_of_unequal_lengths():
     search = GridSearchCV(pipeline, {"adaptivesampler__rho": [0.25, 0.75]}, cv=3).fit(X, signs)
     assert search.cv_results_["mean_test_score"].tolist() == [1, 1]
     assert pickle.loads(pickle.dumps(search)).predict(X).tolist() == signs
+
+
+def test_a_frame_says_why_it_cannot_take_a_longer_series():
+    X = np.random.default_rng(0).normal(size=(2, 40))
+    sampler = AdaptiveSampler(0.5).set_output(transform="pandas").fit(X[:, :20])
+    with pytest.raises(InputError, match="needs 20 columns, but a frame has the 10 named in fit"):
+        sampler.transform(X)
+    assert sampler.set_params(rho=None, points=5).fit(X[:, :20]).transform(X).shape == (2, 5)

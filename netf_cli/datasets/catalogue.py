@@ -7,6 +7,9 @@ from typing import Any
 from netf_cli.errors import InputError
 from netf_cli.files import shipped
 
+ARCHIVES = ("ucr", "uea", "tser")
+"""Each is a table of the catalogue, and a folder within a data folder."""
+
 
 class MissingData(InputError):
     """A data set that is neither on this machine nor to be downloaded now."""
@@ -21,9 +24,9 @@ class Entry:
     """Where the download belongs, within a data folder."""
     url: str = ""
     sha256: str = ""
-    """Empty for UCR sets, whose zips are rebuilt now and then. Those are checked by reading."""
+    """Empty for the archives' sets, whose zips are rebuilt now and then and checked by reading."""
     record_url: str = ""
-    """The Zenodo record that is a UCR set's second source."""
+    """The Zenodo record that is the second source of an archive's set."""
     simulation: dict[str, Any] | None = None
     """The arguments of `simulate`, for a set that is generated."""
 
@@ -31,16 +34,17 @@ class Entry:
 def _read_catalogue() -> dict[str, Entry]:
     catalogue = tomllib.loads(shipped("data", "catalogue.toml").read_text(encoding="utf-8"))
     entries = {name: Entry(name, **fields) for name, fields in catalogue["sets"].items()}
-    ucr = catalogue["ucr"]
-    for name, record in ucr["records"].items():
-        entries[name] = Entry(
-            name,
-            ucr["description"],
-            ucr["credit"],
-            file=f"ucr/{name}.zip",
-            url=ucr["url"].format(name=name),
-            record_url=ucr["record_url"].format(record=record),
-        )
+    for folder in ARCHIVES:
+        archive = catalogue[folder]
+        for name, record in archive["records"].items():
+            entries[name] = Entry(
+                name,
+                archive["description"],
+                archive["credit"],
+                file=f"{folder}/{name}.zip",
+                url=archive["url"].format(name=name),
+                record_url=archive["record_url"].format(record=record),
+            )
     return entries
 
 

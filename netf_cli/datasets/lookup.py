@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from netf_cli.datasets.catalogue import entry_of
+from netf_cli.datasets.catalogue import ARCHIVES, entry_of
 from netf_cli.files import user_cache
 
 
@@ -28,7 +28,7 @@ def _copies(name: str, root: Path) -> Iterator[Path]:
     name = entry.name if entry else name
     if entry and entry.sha256:
         yield from filter(os.path.isfile, (root / entry.file, root / name / entry.file))
-    for home in (root / "ucr", root):
+    for home in (*(root / archive for archive in ARCHIVES), root):
         if _holds_series(home / name):
             yield home / name
         yield from filter(os.path.isfile, (home / f"{name}.zip", home / name / f"{name}.zip"))

@@ -19,8 +19,8 @@ OTHER = {"Coffee_TRAIN.tsv": b"1\t0\t0\t1\n", "Coffee_TEST.tsv": b"1\t0\t1\t0\n"
 
 
 def test_the_catalogue_has_sources_and_credits():
-    assert len(CATALOGUE) == 132
-    assert len({entry.record_url for entry in CATALOGUE.values() if entry.record_url}) == 128
+    assert len(CATALOGUE) == 4 + 128 + 30 + 63
+    assert len({entry.record_url for entry in CATALOGUE.values() if entry.record_url}) == 221
     for entry in CATALOGUE.values():
         assert entry.credit and entry.description
         assert entry.simulation or entry.url.startswith("https://")

@@ -11,6 +11,7 @@ _HOMES = {
     "Collection": "collection",
     "DistanceKMeans": "cluster.kmeans",
     "FeatureClassifier": "classify.feature_classifier",
+    "FeatureRegressor": "regress.feature_regressor",
     "Graph": "graphs.graph",
     "InputError": "errors",
     "NearestNeighborClassifier": "classify.neighbors",
@@ -47,6 +48,7 @@ if TYPE_CHECKING:
     )
     from netf_cli.models.file import load as load
     from netf_cli.models.file import save as save
+    from netf_cli.regress.feature_regressor import FeatureRegressor as FeatureRegressor
     from netf_cli.sampling import adaptive_sample as adaptive_sample
     from netf_cli.transform.netf import NetF as NetF
     from netf_cli.transform.sampler import AdaptiveSampler as AdaptiveSampler

@@ -1,28 +1,21 @@
 """The default classifier: a ridge model on each of three views, weighed by how well each does."""
 
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import softmax
 from sklearn.base import ClassifierMixin
-from sklearn.utils.validation import check_is_fitted
 
-from netf_cli.classify.ridge import RidgeVoter
-from netf_cli.classify.stacking import fit_weights, probabilities
+from netf_cli.classify.stacking import fit_weights
 from netf_cli.collection import Floats
-from netf_cli.parallel import spread
-from netf_cli.transform.validation import (
-    SeriesEstimator,
-    seed_of,
-    validated_labels,
-    validated_series,
-)
-from netf_cli.transform.views import repeatable_algebra
-
-VIEWS = ("kernels", "shape-kernels", "intervals")
+from netf_cli.learning.estimator import ViewEstimator
+from netf_cli.learning.ridge import CurvedRidge, Ridge
+from netf_cli.transform.predictor import flattened
+from netf_cli.transform.validation import validated_labels, validated_series
 
 
-class FeatureClassifier(ClassifierMixin, SeriesEstimator):
+class FeatureClassifier(ClassifierMixin, ViewEstimator):
     """Classify series of any lengths and channels, with nothing to tune.
 
     Parameters
@@ -32,6 +25,10 @@ class FeatureClassifier(ClassifierMixin, SeriesEstimator):
         Threads; -1 is all cores. The result does not depend on it.
     missing : "drop", "interpolate" or None
         What to do with gaps inside a series. None refuses them.
+    sets : str, sequence of str or None
+        Feature sets to learn from in place of the default views, such as "netf,catch22".
+    settings : dict or None
+        The settings of those sets, by the keywords of `extract_features`.
 
     Attributes
     ----------
@@ -47,51 +44,44 @@ class FeatureClassifier(ClassifierMixin, SeriesEstimator):
     ['up']
     """
 
-    def __init__(
-        self, random_state: Any = 0, n_jobs: int | None = 1, missing: str | None = None
-    ) -> None:
-        self.random_state = random_state
-        self.n_jobs = n_jobs
-        self.missing = missing
+    # Classes take up ranges of the intervals' columns, which no plane cuts out.
+    _LEARNERS: ClassVar = {
+        "kernels": (Ridge,),
+        "shape-kernels": (Ridge,),
+        "intervals": (CurvedRidge,),
+    }
 
     def fit(self, X: Any, y: Any) -> Self:
         """Learn from the series, with one label each."""
         series = validated_series(self, X, reset=True)
-        labels = validated_labels(y, len(series))
-        if len(series) < 2:
-            raise series.error("one sample is too little to learn from; give 2 series or more")
-        self.classes_, classes = np.unique(labels, return_inverse=True)
-        seed = seed_of(self.random_state)
-
-        def trained(view: str) -> RidgeVoter:
-            return RidgeVoter(view, seed).fit(series, classes, self.n_jobs)
-
-        with repeatable_algebra():
-            self._voters = list(spread(trained, VIEWS, self.n_jobs, stage="Learning"))
-            self._weights = fit_weights(self._left_out(), classes)
-        shares = self._weights / self._weights.sum()
-        self.view_weights_ = dict(zip(VIEWS, shares.tolist(), strict=True))
+        self.classes_, classes = np.unique(validated_labels(y, len(series)), return_inverse=True)
+        self._learn(series, classes, fit_weights)
         return self
 
     def predict_proba(self, X: Any) -> Floats:
-        """The probability of each class, in the order of `classes_`: (series, classes)."""
+        """The probability of each class, in the order of `classes_`: (series, classes).
+
+        Those of an `unfamiliar` series are moved toward equal.
+        """
         series = validated_series(self, X, reset=False)
-        with repeatable_algebra():
-            scores = [voter.scores(series, self.n_jobs) for voter in self._voters]
-        return probabilities(np.dstack(scores), self._weights)
+        return flattened(self._answers(series)["probabilities"], self._strangeness(series))
 
     def predict(self, X: Any) -> NDArray[Any]:
         """A label for each series, of the type that `fit` was given."""
-        likeliest = self.predict_proba(X).argmax(axis=1)
-        return self.classes_[likeliest]
+        return self._answers(validated_series(self, X, reset=False))["predicted"]
+
+    def leave_one_out_proba(self) -> Floats:
+        """The probabilities of each fitted series, from models that leave it out.
+
+        Series that belong together, as the windows of a recording do, are left out together. The
+        views' scales, penalties and weights come from all the series, which flatters a little.
+        """
+        return self._left_out_answers()["probabilities"]
 
     def leave_one_out(self) -> NDArray[Any]:
-        """The label of each fitted series, as predicted by ridge models that leave it out.
+        """The likeliest label of each fitted series by `leave_one_out_proba`."""
+        return self._left_out_answers()["predicted"]
 
-        Each view's penalty and weight were chosen on all the series, which flatters a little.
-        """
-        check_is_fitted(self)
-        return self.classes_[probabilities(self._left_out(), self._weights).argmax(axis=1)]
-
-    def _left_out(self) -> Floats:
-        return np.dstack([voter.left_out for voter in self._voters])
+    def _answers_from(self, scores: Floats) -> dict[str, Any]:
+        chances = softmax(scores, axis=1)
+        return {"predicted": self.classes_[chances.argmax(axis=1)], "probabilities": chances}

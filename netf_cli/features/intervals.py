@@ -110,4 +110,4 @@ def _columns() -> Iterator[tuple[str, str]]:
 
 
 _COLUMNS = dict(_columns())
-INTERVALS = FeatureSet(_COLUMNS, _compute, (ZSCORE,), keeps_unit=True)
+INTERVALS = FeatureSet(_COLUMNS, _compute, (ZSCORE,), keeps_unit=True, readable=False)

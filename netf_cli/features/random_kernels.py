@@ -166,7 +166,7 @@ def _feature_set(shape: bool) -> FeatureSet:
         )
     }
     compute, fit = partial(_compute, len(_statistics(shape))), partial(_fit, n_dilations, shape)
-    return FeatureSet(columns, compute, () if shape else (ZSCORE,), fit)
+    return FeatureSet(columns, compute, () if shape else (ZSCORE,), fit, readable=False)
 
 
 KERNELS = _feature_set(shape=False)

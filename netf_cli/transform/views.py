@@ -3,7 +3,7 @@
 Neither the order of the series nor the unit of a channel changes a view of kernels or intervals.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import replace
 from functools import cache, partial
@@ -23,6 +23,7 @@ from netf_cli.features.pipeline import Job, run_step
 from netf_cli.features.random_kernels import MixedKernels, common_scale
 from netf_cli.jit import kernel
 from netf_cli.parallel import spread
+from netf_cli.settings import values_of
 from netf_cli.transform.taming import Fences, Ranks
 
 Table = NDArray[Any]
@@ -30,8 +31,8 @@ Table = NDArray[Any]
 
 MAX_COLUMNS = 16_384
 """With many channels a view keeps this many columns, drawn at random, which bounds its memory."""
-MOST_DEVIATIONS = 5
 
+_MOST_DEVIATIONS = 5
 _NOISE = 1e-7
 _DIGITS_IN_FILES = 1e-6
 _ROUNDING = 1e-13
@@ -46,12 +47,20 @@ class View:
     the series' own unit are ranked. `single` gives tables in single precision.
     """
 
-    def __init__(self, name: str, seed: int, fenced: bool = False, single: bool = False) -> None:
+    def __init__(
+        self,
+        name: str,
+        seed: int,
+        fenced: bool = False,
+        single: bool = False,
+        settings: Mapping[str, Any] | None = None,
+    ) -> None:
         self.name, self._seed, self._fenced, self._single = name, seed, fenced, single
+        self._given = values_of(SETS[name].settings, settings or {})
 
     def fit_transform(self, series: Collection, n_jobs: int | None) -> Table:
         """(series, columns), with a mean squared norm of 1 unless all series look alike."""
-        self._source = _source_of(self.name, series, self._seed)
+        self._source = _source_of(self.name, series, self._seed, self._given)
         self._kept = None
         if (width := self._source.width) > MAX_COLUMNS:
             self._kept = np.sort(np.random.default_rng(self._seed).permutation(width)[:MAX_COLUMNS])
@@ -84,12 +93,13 @@ class View:
     def __setstate__(self, state: dict[str, Any]) -> None:
         if "_states" in state:  # A view of the first release: the feature set on each channel.
             states, kept = state.pop("_states"), state.pop("_kept")
-            source = _WholeSet(state["name"], len(states), states)
+            source = _WholeSet(state["name"], len(states), states, {})
             columns = np.arange(source.width).reshape(len(states), -1)[:, kept].ravel()
             quantiles = state.pop("_quantiles", None)
             ranks = None if quantiles is None else Ranks(quantiles, np.zeros(len(columns)))
             state |= {"_source": source, "_kept": columns, "_taming": ranks}
             state |= {"_seed": state.pop("_settings").seed, "_fenced": False, "_single": False}
+            state |= {"_given": {}}
         vars(self).update(state)
 
     def _mapped(self, function: Callable[[Any], Floats], series: Collection) -> Floats:
@@ -122,7 +132,7 @@ class View:
 
     def _scaled(self, table: Floats, mean: Floats) -> Table:
         scaled = np.empty(table.shape, np.float32 if self._single else np.float64)
-        table, limit = np.ascontiguousarray(table), MOST_DEVIATIONS * self._unit
+        table, limit = np.ascontiguousarray(table), _MOST_DEVIATIONS * self._unit
         _scale(table, mean.copy(), self._factor.copy(), limit, scaled)
         return scaled
 
@@ -138,27 +148,30 @@ def _scale(table: Floats, mean: Floats, factor: Floats, limit: float, scaled: Ta
 class _WholeSet:
     """A feature set's columns as `netf features` gives them."""
 
-    def __init__(self, name: str, n_channels: int, states: list[Any]) -> None:
-        self._name, self._n_channels, self._states = name, n_channels, states
+    def __init__(
+        self, name: str, n_channels: int, states: list[Any], given: dict[str, Any]
+    ) -> None:
+        self._name, self._n_channels, self._states, self._given = name, n_channels, states, given
         self.width = len(self._parts()) * len(SETS[name].columns)
 
     def __call__(self, series: Collection) -> Floats:
         return np.hstack([part(series) for part in self._parts()])
 
     def _parts(self) -> list[Part]:
-        parts = parts_of(self._name, self._n_channels, FeatureSettings(), {})
+        parts = parts_of(self._name, self._n_channels, FeatureSettings(**self._given), {})
         return [replace(part, state=state) for part, state in zip_longest(parts, self._states)]
 
 
 def _source_of(
-    name: str, series: Collection, seed: int
+    name: str, series: Collection, seed: int, given: dict[str, Any]
 ) -> MixedKernels | CoarseIntervals | _WholeSet:
-    if name in ("kernels", "shape-kernels"):
+    usual = given == values_of(SETS[name].settings, {})
+    if usual and name in ("kernels", "shape-kernels"):
         return MixedKernels(name == "shape-kernels", series, seed)
-    if name == "intervals":
+    if usual and name == "intervals":
         return CoarseIntervals(series)
-    states = fit_states(series, name, FeatureSettings(seed=seed))
-    return _WholeSet(name, len(series.channels), list(states.values()))
+    states = fit_states(series, name, FeatureSettings(seed=seed, **given))
+    return _WholeSet(name, len(series.channels), list(states.values()), given)
 
 
 def repeatable_algebra() -> AbstractContextManager[Any]:

@@ -1,15 +1,14 @@
 import numpy as np
 import pytest
-from sklearn.linear_model import Ridge
-from sklearn.model_selection import LeaveOneOut, cross_val_predict
 from sklearn.utils.estimator_checks import check_estimator
 from threadpoolctl import threadpool_limits
 
 from netf_cli import FeatureClassifier
-from netf_cli.classify import ridge
 from netf_cli.classify.stacking import fit_weights
 from netf_cli.datasets import load
+from netf_cli.learning import lesson
 from netf_cli.transform.validation import INAPPLICABLE_CHECKS
+from tests.learning.recordings import windows_of_recordings
 from tests.waves import ODD_COLLECTIONS, beside_noise, waves
 
 
@@ -36,28 +35,64 @@ def test_meaningless_labels_give_no_confidence():
     assert model.predict_proba(waves(50, kinds=1, seed=1)[0]).max(axis=1).mean() < 0.65
 
 
-def test_left_out_scores_equal_refitting(monkeypatch):
-    monkeypatch.setattr(ridge, "_PENALTIES", np.array([0.5]))
-    random = np.random.default_rng(0)
-    table, targets = random.normal(size=(12, 30)), np.eye(3)[np.arange(12) % 3]
-    expected = cross_val_predict(Ridge(0.5), table, targets, cv=LeaveOneOut())
-    np.testing.assert_allclose(ridge._ridge(table, targets)[2], expected, atol=1e-9)
+def test_leaving_out_is_no_worse_than_chance_on_few_series():
+    random, labels = np.random.default_rng(0), np.arange(20) % 2
+    models = [FeatureClassifier().fit(random.normal(size=(20, 30)), labels) for _ in range(30)]
+    errors = [np.mean(model.leave_one_out() != labels) for model in models]
+    assert np.mean(errors) == pytest.approx(0.5, abs=0.08)
+
+
+@pytest.mark.parametrize("sets", [None, "catch22"])
+def test_windows_do_not_vouch_for_each_other(sets):
+    windows, recordings = windows_of_recordings(30)
+    labels = recordings % 2
+    model = FeatureClassifier(sets=sets).fit(windows, labels)
+    assert np.mean(model.leave_one_out() == labels) < 0.7
+    assert model.predict_proba(windows_of_recordings(30, seed=1)[0]).max(axis=1).mean() < 0.75
 
 
 def test_the_view_that_predicts_gets_the_weight():
     classes = np.arange(300) % 3
     scores = np.random.default_rng(0).normal(0, 0.3, (300, 3, 2))
     scores[np.arange(300), classes, 1] += 0.6
-    useless, useful = fit_weights(scores, classes)
+    useless, useful = fit_weights(scores, np.eye(3)[classes])
     assert useful > 5 * useless
 
 
-def test_many_series_are_learned_in_blocks(monkeypatch):
-    monkeypatch.setattr(ridge, "BLOCK", 40)
-    (series, labels), (new, new_labels) = waves(100), waves(30, seed=1)
-    model = FeatureClassifier().fit(series, labels)
+def test_rare_classes_survive_among_many_series(monkeypatch):
+    monkeypatch.setattr(lesson, "ALL_IN_BASIS", 100)
+    monkeypatch.setattr(lesson, "BASIS", 40)
+    random, times = np.random.default_rng(0), np.arange(60)
+    shapes = np.array([np.sin(times / 3), times / 30, times // 15 % 2, -times / 30])
+    labels, new = np.repeat(range(4), [1200, 1, 2, 3]), np.repeat(range(4), 20)
+    model = FeatureClassifier().fit(random.normal(shapes[labels], 0.1), labels)
+    assert model.score(random.normal(shapes[new], 0.1), new) == 1
+    assert np.flatnonzero(model.leave_one_out() != labels).tolist() == [1200]
+
+
+@pytest.mark.filterwarnings("error")
+def test_learns_from_readable_sets_with_their_settings():
+    (series, labels), (new, new_labels) = waves(45), waves(30, seed=1)
+    series[0] = np.zeros(60)  # Most of its features are undefined.
+    model = FeatureClassifier(sets="qg,catch22", settings={"quantiles": 5}).fit(series, labels)
+    assert list(model.view_weights_) == ["qg", "catch22"]
     assert model.score(new, new_labels) == 1
-    np.testing.assert_array_equal(model.leave_one_out(), labels)
+    other = FeatureClassifier(sets="qg,catch22").fit(series, labels)
+    assert other.view_weights_ != model.view_weights_
+
+
+def test_order_unit_and_company_decide_nothing():
+    series, labels = waves(60, noise=2)
+    model = FeatureClassifier().fit(series, labels)
+    chances = model.predict_proba(series)
+    turned = FeatureClassifier().fit(series[::-1], labels[::-1])
+    np.testing.assert_array_equal(turned.predict_proba(series), chances)
+    np.testing.assert_array_equal(turned.leave_one_out_proba()[::-1], model.leave_one_out_proba())
+    np.testing.assert_array_equal([model.predict_proba([one])[0] for one in series], chances)
+    scaled = [1e3 * values for values in series]
+    np.testing.assert_allclose(
+        FeatureClassifier().fit(scaled, labels).predict_proba(scaled), chances, atol=1e-4
+    )
 
 
 def test_a_class_of_one_is_learned():

@@ -3,10 +3,10 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from netf_cli import FeatureClassifier, NearestNeighborClassifier, SeriesClusterer
-from netf_cli.classify import ridge
 from netf_cli.cluster import landmarks
 from netf_cli.features.cache import FeatureCache, caching
 from netf_cli.files import user_cache
+from netf_cli.learning import lesson
 from netf_cli.transform import spaces, views
 from tests.waves import waves
 
@@ -52,7 +52,7 @@ def entries():
     return [path for path in user_cache().rglob("*") if path.is_file()]
 
 
-@pytest.mark.parametrize(("run", "chunks"), [(placed, 12), (scored, 12), (searched, 4)])
+@pytest.mark.parametrize(("run", "chunks"), [(placed, 12), (scored, 13), (searched, 4)])
 def test_a_stopped_run_goes_on_where_it_was(run, chunks, stored):
     expected = run()
     assert not stored
@@ -91,7 +91,8 @@ def test_new_code_outdates_entries(monkeypatch):
 
 
 def test_the_wide_tables_of_learning_are_not_stored(monkeypatch):
-    monkeypatch.setattr(ridge, "BLOCK", 12)
+    monkeypatch.setattr(lesson, "ALL_IN_BASIS", 12)
+    monkeypatch.setattr(lesson, "BASIS", 12)
     with caching():
         FeatureClassifier().fit(X, Y)
     assert not entries()

@@ -1,1 +1,21 @@
-"""The default clusterer and classifier on benchmark sets, beside their peers."""
+"""The default estimators on benchmark sets, beside their peers.
+
+A new task is a file with a `Task`, and a line in this table.
+"""
+
+from typing import TYPE_CHECKING
+
+from netf_cli.registry import Registry
+
+if TYPE_CHECKING:
+    from netf_cli.experiments.evaluation.task import Task
+
+TASKS: "Registry[Task]" = Registry(
+    "task",
+    __name__,
+    {
+        "clustering": ".clustering:CLUSTERING",
+        "classification": ".learning:CLASSIFICATION",
+        "regression": ".learning:REGRESSION",
+    },
+)

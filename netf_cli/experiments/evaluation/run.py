@@ -1,6 +1,7 @@
 """Score the defaults on the data sets of a config, and write the tables."""
 
 from collections.abc import Iterator
+from functools import reduce
 from pathlib import Path
 from time import perf_counter
 from typing import Any
@@ -9,15 +10,13 @@ import numpy as np
 import pandas as pd
 
 from netf_cli import progress
-from netf_cli.classify.feature_classifier import FeatureClassifier
-from netf_cli.cluster.scores import agreement
-from netf_cli.cluster.series_clusterer import SeriesClusterer
 from netf_cli.collection import Collection
 from netf_cli.datasets import MissingData, load
 from netf_cli.errors import InputError
-from netf_cli.experiments.evaluation.ablation import classification_trials, clustering_trials
-from netf_cli.experiments.evaluation.spec import Ablation, Evaluation
-from netf_cli.experiments.evaluation.summary import ablation_means, against_peers
+from netf_cli.experiments.evaluation import TASKS
+from netf_cli.experiments.evaluation.spec import Evaluation
+from netf_cli.experiments.evaluation.summary import ablation_means, against_peers, mean
+from netf_cli.experiments.evaluation.task import Task
 from netf_cli.experiments.protocol import Protocol
 from netf_cli.features.cache import caching
 from netf_cli.files import shipped
@@ -27,22 +26,51 @@ from netf_cli.transform.views import repeatable_algebra
 
 Row = dict[str, Any]
 
-_PEERS = {
-    "clustering": ("published", "peer_clustering_ari.csv"),
-    "classification": ("peers", "classification_accuracy.csv"),
-}
-_DECIMALS = {"netf": 4, "netf_mean": 4, "peer_mean": 4, "score": 4, "seconds": 2}
-
 
 @caching(enabled=False)  # The tables hold times.
 def run_evaluation(evaluation: Evaluation, protocol: Protocol, folder: Path) -> list[str]:
     """Write the tables that docs/defaults.md describes. Returns the lines to print."""
-    groups, ablation = evaluation.groups, evaluation.ablation
-    wanted = [{"dataset": name, "group": group} for group in groups for name in groups[group]]
-    scores: list[Row] = []
+    scores: dict[str, list[Row]] = {}
     trials: list[Row] = []
-    missing = []
-    _compile()
+    lines: list[str] = []
+    for place, series in _data_sets(evaluation, lines):
+        for name in evaluation.tasks_of(place["group"]):
+            if (task := TASKS[name]).needs_split and series.is_test is None:
+                continue
+            if name not in scores:  # so that the first data set's time does not include compiling
+                task.score(_toy(), protocol)
+            scores.setdefault(name, []).append(place | _scored(task, series, protocol))
+            ablation = evaluation.ablation
+            if ablation and task.trials and place["group"] in (ablation.groups or [place["group"]]):
+                with repeatable_algebra():
+                    found = task.trials(series, ablation, protocol)
+                    trials += [{**place, "task": name, **trial._asdict()} for trial in found]
+    if not scores:
+        raise InputError(" ".join(["none of the data sets could be scored.", *lines[:1]]))
+    tables = {name: _beside_peers(pd.DataFrame(rows), TASKS[name]) for name, rows in scores.items()}
+    contests = {
+        name: against_peers(
+            table, _peers(TASKS[name]).columns, evaluation.totals, TASKS[name].is_error
+        )
+        for name, table in tables.items()
+    }
+    for name, table in tables.items():
+        lines += _lines(name, table, contests[name])
+    tables["summary"] = pd.concat(contests, names=["task"]).reset_index("task")
+    if trials:
+        tables["ablation_by_set"] = pd.DataFrame(trials)
+        tables["ablation"] = ablation_means(tables["ablation_by_set"], evaluation.totals)
+    for name, table in tables.items():
+        write_table(_rounded(table), folder / f"{name}.csv")
+    return lines
+
+
+def _data_sets(evaluation: Evaluation, missing: list[str]) -> Iterator[tuple[Row, Collection]]:
+    """Each set that a task wants, with its name and group. Those not to be had go to `missing`."""
+    groups = {
+        group: names for group, names in evaluation.groups.items() if evaluation.tasks_of(group)
+    }
+    wanted = [{"dataset": name, "group": group} for group in groups for name in groups[group]]
     for done, place in enumerate(wanted):
         progress.report("Data sets", done, len(wanted))
         try:
@@ -52,68 +80,55 @@ def run_evaluation(evaluation: Evaluation, protocol: Protocol, folder: Path) -> 
             continue
         if series.labels is None:
             raise series.error("there are no labels to score against")
-        scores += [place | row for row in _scores(series, protocol)]
-        trials += [place | row for row in _trials(series, ablation, protocol)] if ablation else []
+        yield place, series
     progress.report("Data sets", len(wanted), len(wanted))
-    if not scores:
-        raise InputError(f"none of the data sets could be had. {missing[0]}")
-    tables, lines = _score_tables(pd.DataFrame(scores))
-    if trials:
-        tables["ablation_by_set"] = pd.DataFrame(trials)
-        tables["ablation"] = ablation_means(tables["ablation_by_set"]).round(4)
-    for name, table in tables.items():
-        write_table(table.round(_DECIMALS), folder / f"{name}.csv")
-    return missing + lines
 
 
-def _compile() -> None:
-    """So that the first data set's time does not include compilation."""
-    SeriesClusterer(2).fit(np.random.default_rng(0).random((10, 20)))
+def _toy() -> Collection:
+    rows, values = np.arange(24), np.random.default_rng(0).random((24, 20))
+    return Collection.from_series(list(values), labels=rows % 2, is_test=rows >= 16)
 
 
-def _scores(series: Collection, protocol: Protocol) -> Iterator[Row]:
-    k = pd.Series(series.labels).nunique()
-    size = {"series": len(series), "length": int(series.lengths.max()), "classes": k}
+def _scored(task: Task, series: Collection, protocol: Protocol) -> Row:
     start = perf_counter()
-    clusters = SeriesClusterer(k, protocol.seed, protocol.jobs).fit_predict(series)
-    seconds, ari = perf_counter() - start, agreement(series.labels, clusters)["ari"]
-    yield size | {"task": "clustering", "seconds": seconds, "netf": ari}
-    if series.is_test is not None:
-        train, test = series.take(~series.is_test), series.take(series.is_test)
-        start = perf_counter()
-        model = FeatureClassifier(protocol.seed, protocol.jobs).fit(train, train.labels)
-        accuracy = model.score(test, test.labels)
-        yield size | {"task": "classification", "seconds": perf_counter() - start, "netf": accuracy}
+    columns = task.score(series, protocol)
+    size = {"series": len(series), "length": int(series.lengths.max())}
+    return size | {"seconds": round(perf_counter() - start, 2)} | columns
 
 
-def _trials(series: Collection, ablation: Ablation, protocol: Protocol) -> list[Row]:
-    def sample(part: Collection) -> Collection:
-        rows = np.random.default_rng(protocol.seed).permutation(len(part))[: ablation.series]
-        return part.take(np.sort(rows))
-
-    settings = protocol.seed, protocol.jobs
-    tasks = {"clustering": clustering_trials(sample(series), ablation.candidates, *settings)}
-    if series.is_test is not None:
-        train, test = (sample(series.take(series.is_test == side)) for side in (False, True))
-        tasks["classification"] = classification_trials(train, test, *settings)
-    with repeatable_algebra():
-        return [{"task": task, **trial._asdict()} for task in tasks for trial in tasks[task]]
+def _peers(task: Task) -> pd.DataFrame:
+    tables = [
+        pd.read_csv(shipped("data", *one.split("/")), index_col="dataset") for one in task.peers
+    ]
+    return reduce(pd.DataFrame.combine_first, tables, pd.DataFrame(index=pd.Index([], dtype=str)))
 
 
-def _score_tables(scores: pd.DataFrame) -> tuple[dict[str, pd.DataFrame], list[str]]:
-    tables, contests, lines = {}, {}, []
-    for task, ours in scores.groupby("task", sort=False):
-        peers = pd.read_csv(shipped("data", *_PEERS[task]), index_col="dataset")
-        tables[task] = ours.drop(columns="task").join(peers, on="dataset")
-        contests[task] = against_peers(tables[task], list(peers.columns))
-        lines.append(
-            f"{task.capitalize()} of {len(ours)} data set(s) in {ours['seconds'].sum():.0f} s:"
-            f" mean {'ARI' if task == 'clustering' else 'accuracy'} {ours['netf'].mean():.3f}"
+def _beside_peers(ours: pd.DataFrame, task: Task) -> pd.DataFrame:
+    return ours.join(_peers(task), on="dataset")
+
+
+def _lines(name: str, scores: pd.DataFrame, contests: pd.DataFrame) -> Iterator[str]:
+    """The task's mean, and in each group the contest with the strongest peer."""
+    task = TASKS[name]
+    overall = mean(scores["netf"], task.is_error)
+    yield (
+        f"{name.capitalize()} of {len(scores)} data set(s) in {scores['seconds'].sum():.0f} s:"
+        f" {'geometric ' * task.is_error}mean {task.measure} {overall:.3f}"
+    )
+    for _, rows in contests.groupby("group", sort=False) if len(contests) else ():
+        rows = rows[rows["sets"] == rows["sets"].max()]
+        row = rows.sort_values("peer_mean", ascending=task.is_error).iloc[0]
+        yield (
+            f"  {row.group} ({row.sets}): {row.netf_mean:.3f} against {row.peer_mean:.3f} for"
+            f" {row.peer}, {row.wins} wins and {row.losses} losses, p = {row.p_value}"
         )
-        lines += [
-            f"  {row.group}: {row.netf_mean:.3f} against {row.peer_mean:.3f} for {row.peer},"
-            f" {row.wins} wins and {row.losses} losses, p = {row.p_value}"
-            for row in contests[task].itertuples()
-        ]
-    tables["summary"] = pd.concat(contests, names=["task"]).reset_index("task")
-    return tables, lines
+
+
+def _rounded(table: pd.DataFrame) -> pd.DataFrame:
+    """To significant digits, since errors come in any unit."""
+    return table.assign(
+        **{
+            name: [float(f"{value:.5g}") for value in column]
+            for name, column in table.select_dtypes(float).items()
+        }
+    )

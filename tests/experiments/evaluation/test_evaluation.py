@@ -43,6 +43,31 @@ def test_scores_the_sets_present_and_names_the_rest(own_set, tmp_path):
         assert trials[task, "all views"] == pytest.approx(score, abs=0.1)
 
 
+def test_a_task_runs_alone_on_its_groups(own_set, tmp_path):
+    groups = {"own": ["Waves"], "other": ["Beef"]}
+    (line,) = evaluate({"groups": groups, "tasks": {"regression": ["own"]}}, tmp_path)
+    assert "geometric mean RMSE" in line
+    assert {path.name for path in tmp_path.glob("*.csv")} == {"regression.csv", "summary.csv"}
+    assert pd.read_csv(tmp_path / "regression.csv")["netf"][0] < 0.5
+
+
+@pytest.mark.parametrize(
+    ("tasks", "advice"), [({"regresion": ["own"]}, "regression"), ({"regression": ["onw"]}, "own")]
+)
+def test_misspelt_names_are_refused(tasks, advice, tmp_path):
+    with pytest.raises(InputError, match=advice):
+        evaluate({"groups": {"own": ["Beef"]}, "tasks": tasks}, tmp_path)
+
+
+def test_errors_win_by_being_lower_and_have_a_geometric_mean():
+    scores = pd.DataFrame(
+        {"group": ["a", "b", "c"], "netf": [1e-4, 1e4, 9], "rival": [4e-4, 1e4, 1]}
+    )
+    total = against_peers(scores, ["rival"], {"ab": ["a", "b"]}, is_error=True).iloc[-1]
+    assert total[["group", "wins", "ties", "losses"]].tolist() == ["ab", 1, 1, 0]
+    assert total[["netf_mean", "peer_mean"]].tolist() == pytest.approx([1, 2])
+
+
 def test_refuses_to_run_on_nothing(own_set, tmp_path):
     with pytest.raises(InputError, match="Beef"):
         evaluate({"groups": {"own": ["Beef"]}}, tmp_path)

@@ -1,0 +1,1 @@
+"""Ways to predict a number from a series."""

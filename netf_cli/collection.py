@@ -30,7 +30,7 @@ class Windows(NamedTuple):
     """The recording's id."""
     start: NDArray[Any]
     end: NDArray[Any]
-    """The times of its first and last point, as the user gave them; else their positions."""
+    """The times at which it starts and of its last point; without times, their positions."""
     first: Ints
     stop: Ints
     """It holds the recording's points `first:stop`, which tells the windows that overlap."""
@@ -67,6 +67,8 @@ class Collection:
     """None unless these series are windows of longer ones."""
     left_out: tuple[str, ...] = ()
     """A line for each series or window of the input that is not here, with the reason."""
+    read_with: dict[str, Any] | None = None
+    """The reading options under which further input is read and prepared as this was."""
 
     @classmethod
     def from_series(cls, series: Sequence[ArrayLike], **fields: Any) -> "Collection":

@@ -31,7 +31,7 @@ def run(config: Config) -> Iterator[str]:
     def tables() -> Iterator[pd.DataFrame]:
         settings, skipped = config.feature_settings, refused if config.skip_bad else None
         for table in feature_batches(_batches(reading), sets, settings, config.jobs, skipped):
-            values = table.drop(columns=["id", "label"])
+            values = table.iloc[:, table.columns.get_loc("label") + 1 :]
             counts["features"] = values.shape[1]
             counts.update(series=len(values), undefined=int(values.isna().sum(axis=None)))
             yield table

@@ -15,7 +15,7 @@ from netf_cli.commands.inputs import opened, understood
 from netf_cli.commands.outputs import check_file, destination
 from netf_cli.commands.running import using
 from netf_cli.files import whole_file
-from netf_cli.io.writing import check_format, series_table, write_batches
+from netf_cli.io.writing import check_format, write_batches
 from netf_cli.sampling.batch import MAX_EXACT_LENGTH, Sample, check_request, sample_collection
 
 _KEYS = ("input", *READING, *SAMPLE_SIZES, "band", "plot")
@@ -63,8 +63,7 @@ def _kept_points(series: Collection, samples: list[Sample]) -> pd.DataFrame:
     counts = [len(sample.indices) for sample in samples]
     kept = np.concatenate([sample.indices for sample in samples])
     kept += np.repeat(series.offsets[:-1], counts)
-    table = series_table(replace(series, channels=("value",))).take(kept)
-    return table.drop(columns="label") if series.labels is None else table
+    return replace(series, channels=("value",)).to_frame().take(kept)
 
 
 class _Tally:

@@ -1,14 +1,14 @@
 """`netf.read`: the commands' reader, for Python."""
 
 import os
-import warnings
 from typing import Any
 
 from netf_cli.collection import Collection
 from netf_cli.datasets.sources import open_source
 from netf_cli.errors import unknown_name
 from netf_cli.io.options import ReadOptions
-from netf_cli.io.python import as_collection
+from netf_cli.io.python import raw_series
+from netf_cli.io.reading import Reading, reading_of, warn_of_left_out
 
 
 def read(source: Any, **options: Any) -> Collection:
@@ -37,9 +37,11 @@ def read(source: Any, **options: Any) -> Collection:
     chosen = ReadOptions(**options)
     if isinstance(source, str | os.PathLike):
         series = open_source(os.path.expanduser(source), chosen).collection()
+    elif isinstance(source, Collection):
+        series = reading_of(source, chosen).collection()
     else:
-        series = as_collection(source, chosen)
-    if series.left_out:
-        count, first = len(series.left_out), series.left_out[0]
-        warnings.warn(f"{count:,} left out, as .left_out lists; the first: {first}", stacklevel=2)
+        reading = Reading.of_raw(lambda _: raw_series(source, chosen), chosen)
+        reading.drops_empty = True
+        series = reading.collection()
+    warn_of_left_out(series)
     return series

@@ -15,6 +15,7 @@ from netf_cli.features.feature_set import FeatureSettings
 from netf_cli.features.pipeline import Computed, Job, run_steps
 from netf_cli.io.options import ReadOptions
 from netf_cli.io.python import as_collection
+from netf_cli.io.reading import warn_of_left_out
 
 # From a millisecond of work (tsfeatures) to half a second (NetF on smooth series): far more than
 # handing a task over costs, and little to lose when a run is stopped.
@@ -39,7 +40,7 @@ def extract_features(
         Threads; -1 is all cores. The result does not depend on it.
     **settings
         Those of the sets, such as `quantiles` and `zscore`; `seed`; and how to read `X`:
-        `frequency`, `missing`, `window`, `step`, `layout`, `id_column` and the like.
+        `missing`, `resample`, `transform`, `window`, `id_column` and the rest of `read`'s.
 
     Returns
     -------
@@ -54,7 +55,10 @@ def extract_features(
     reading = [key for key in ReadOptions.declarations() if key != "skip_bad"]
     options = ReadOptions(**{key: settings.pop(key) for key in reading if key in settings})
     chosen = checked_settings(sets, settings, reading)
-    return feature_table(as_collection(X, options), sets, chosen, n_jobs)
+    series = as_collection(X, options)
+    if not isinstance(X, Collection) or series.left_out != X.left_out:
+        warn_of_left_out(series)
+    return feature_table(series, sets, chosen, n_jobs)
 
 
 def checked_settings(
@@ -75,14 +79,21 @@ def feature_table(
     settings: FeatureSettings = _DEFAULTS,
     n_jobs: int | None = 1,
     states: States | None = None,
+    refused: list[str] | None = None,
 ) -> pd.DataFrame:
-    """(series, features), indexed by id. Without `states`, sets are fitted to this collection."""
+    """(series, features), indexed by id. Without `states`, sets are fitted to this collection.
+
+    Given `refused`, a series that a set refuses has NaN there, and the reason is added to the list.
+    """
     if not len(collection):
         raise collection.error("there are no series")
     names = set_names(sets)
     if states is None:
         states = fit_states(collection, names, settings)
-    ((_, computed),) = _computed([collection], names, settings, states, n_jobs, len(collection))
+    total, skip_bad = len(collection), refused is not None
+    ((_, computed),) = _computed([collection], names, settings, states, n_jobs, total, skip_bad)
+    if refused is not None:
+        refused += [computed.refused[row] for row in sorted(computed.refused)]
     columns = list(meanings(names, collection.channels))
     return pd.DataFrame(computed.values, pd.Index(collection.ids, name="id"), columns, copy=False)
 
@@ -94,7 +105,7 @@ def feature_batches(
     n_jobs: int | None = 1,
     skipped: list[str] | None = None,
 ) -> Iterator[pd.DataFrame]:
-    """Frames of id, label and features, in order, reading only a few chunks ahead.
+    """Frames of the id table, label and features, in order, reading only a few chunks ahead.
 
     Given `skipped`, a series that a set refuses is left out, and the reason is added there.
     """
@@ -114,7 +125,7 @@ def feature_batches(
         frame = pd.DataFrame(computed.values, columns=columns, copy=False)
         no_labels = pd.Series(np.nan, frame.index, dtype="str")
         frame.insert(0, "label", no_labels if batch.labels is None else batch.labels)
-        frame.insert(0, "id", batch.ids)
+        frame = pd.concat([batch.id_table(), frame], axis=1)
         if skipped is not None and refused:
             skipped += [computed.refused[row] for row in refused]
             frame = frame.drop(index=refused).reset_index(drop=True)

@@ -1,62 +1,83 @@
 """Opening an input, and drawing its series in batches or all at once."""
 
 import sys
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from netf_cli.collection import Collection
-from netf_cli.errors import InputError
+from netf_cli.errors import InputError, option
 from netf_cli.io.formats import folders, naming
 from netf_cli.io.formats.file import File, read_within_limits
 from netf_cli.io.formats.folders import Screen
 from netf_cli.io.options import DEFAULTS, ReadOptions
-from netf_cli.io.prepare.cleaning import cleaned
-from netf_cli.io.prepare.windows import windows
+from netf_cli.io.prepare.stages import Stages
 from netf_cli.io.raw import BATCH_POINTS, Raw
 from netf_cli.io.summary import Summary
+from netf_cli.io.time.dates import read_times
 
 MAX_HELD_POINTS = 2**30
 """For work that needs all series at once."""
 
-Parts = Callable[["Reading"], Iterable[Collection]]
+Raws = Callable[["Reading"], Iterable[Raw]]
+
+_ROLES = ("layout", "id_column", "time_column", "label_column", "group_column", "value_columns")
 
 
 class Reading:
     """The series of one input. Nothing is read until they are asked for, and each time anew."""
 
     def __init__(
-        self, parts: Parts, options: ReadOptions, source: str = "", paths: Iterable[Path] = ()
+        self, raws: Raws, options: ReadOptions, source: str = "", paths: Iterable[Path] = ()
     ) -> None:
         self.paths = list(paths)
         """The files that it reads."""
-        self.skipped: list[str] = []
-        """A message for each series that `skip_bad` left out."""
         self.options = options
         self.screen: Screen | None = None
         """Sees the table of a single file before it is taken for series, and may refuse it."""
-        self._parts, self._source = parts, source
+        self.drops_empty = bool(self.paths or source)
+        """Whether a series with no values is left out. An estimator must answer for each."""
+        self._raws, self._source = raws, source
         self._summary = Summary()
+        self._pinned: dict[str, Any] = {}
 
     @classmethod
     def of_raw(
-        cls,
-        raws: Callable[["Reading"], Iterable[Raw]],
-        options: ReadOptions,
-        source: str = "",
-        paths: Iterable[Path] = (),
+        cls, raws: Raws, options: ReadOptions, source: str = "", paths: Iterable[Path] = ()
     ) -> "Reading":
-        def parts(reading: Reading) -> Iterator[Collection]:
-            checked = _consistent(raws(reading), source) if source else raws(reading)
-            for raw, series in cleaned(checked, reading.options, reading.skipped):
-                reading._summary.layouts[raw.layout] = None
-                reading._summary.notes |= dict.fromkeys(raw.notes)
-                yield series
+        """The parts of a named source are checked to be alike."""
+        checked: Raws = lambda reading: _consistent(raws(reading), source)  # noqa: E731
+        return cls(checked if source else raws, options, source, paths)
 
-        return cls(parts, options, source, paths)
+    @property
+    def skipped(self) -> list[str]:
+        """A line for each series, or run of windows, that has been left out so far."""
+        return self._summary.skipped
+
+    def raws(self) -> Iterator[Raw]:
+        """The series as the input has them, before any preparing."""
+        for raw in self._raws(self):
+            self._pinned = self._pinned or dict(raw.pinned)
+            yield raw
+
+    def pinned_options(self) -> dict[str, Any]:
+        """Plain settings under which another file of this kind is read and prepared alike.
+
+        The columns' roles are among them once some series have been drawn.
+        """
+        passing = {"skip_bad", *(_ROLES if self._pinned else ())}
+        given = {
+            key: list(value) if isinstance(value, tuple) else value
+            for key, setting in ReadOptions.declarations().items()
+            if (value := getattr(self.options, key)) != setting.default and key not in passing
+        }
+        return given | self._pinned
 
     def batches(self) -> Iterator[Collection]:
         """Whole series, in order, about a million points at a time."""
@@ -83,27 +104,29 @@ class Reading:
                     " series at once; `netf features` has no such limit"
                 )
         whole = self._joined(held)
-        return replace(whole, left_out=(*whole.left_out, *self.skipped))
+        read_with = (whole.read_with or {}) | self.pinned_options()
+        return replace(
+            whole, left_out=(*whole.left_out, *self.skipped), read_with=read_with or None
+        )
 
     def summary(self) -> str:
         """What was understood, of the series drawn so far."""
-        return self._summary.line(self._source, bool(self.options.window), len(self.skipped))
+        return self._summary.line(self._source, bool(self.options.window))
 
     def _checked(self) -> Iterator[Collection]:
         self._summary = Summary()
-        self.skipped.clear()
-        for part in self._parts(self):
-            if self.options.frequency:
-                part = replace(part, frequency=np.full(len(part), self.options.frequency))
-            for series in windows(part, self.options, self.skipped):
-                self._summary.add(series)
-                yield series
+        for series in self._prepared():
+            self._summary.add(series)
+            yield series
         if not self._summary.n_series:
             if self.skipped:
-                raise InputError(
-                    f"no series is left after --skip-bad; the first: {self.skipped[0]}"
-                )
+                after = f" after {option('skip_bad', True)}" * self.options.skip_bad
+                raise InputError(f"no series is left{after}; the first: {self.skipped[0]}")
             raise self._error("there are no series")
+
+    def _prepared(self) -> Iterable[Collection]:
+        stages = Stages(self.options, self._summary, drops_empty=self.drops_empty)
+        return stages.prepared(self.raws())
 
     def _joined(self, parts: list[Collection]) -> Collection:
         if any(part.frequency is not None for part in parts):
@@ -127,10 +150,10 @@ def _consistent(raws: Iterable[Raw], source: str) -> Iterator[Raw]:
     for raw in raws:
         part = raw.series
         if not ids:
-            first, channels, unlabelled = part.source, part.channels, part.labels is None
+            first, channels, unlabelled = part.source, part.channels, not _has_labels(part)
         if part.channels != channels:
             raise part.error(f"its channels {part.channels} differ from those of {first}")
-        if (part.labels is None) != unlabelled:
+        if _has_labels(part) == unlabelled:
             raise part.error(f"only one of this file and {first} has labels")
         ids.append(pd.Series(part.ids).astype(str))
         if len(ids) == 1:
@@ -138,6 +161,10 @@ def _consistent(raws: Iterable[Raw], source: str) -> Iterator[Raw]:
         yield raw
     if len(ids) > 1:
         _check_distinct(pd.concat(ids), source)
+
+
+def _has_labels(series: Collection) -> bool:
+    return series.labels is not None or series.point_labels is not None
 
 
 def _check_distinct(ids: pd.Series, source: str) -> None:
@@ -165,6 +192,42 @@ def open_input(source: str | Path, options: ReadOptions = DEFAULTS) -> Reading:
     return Reading.of_raw(raws, options, name, paths)
 
 
+class _Clean(Reading):
+    """Series that have been read before. They pass as they are, unless more is asked."""
+
+    def __init__(self, series: Collection, options: ReadOptions) -> None:
+        super().__init__(lambda _: [_as_raw(series)], options, series.source)
+        self._series = series
+
+    def _prepared(self) -> Iterable[Collection]:
+        series, options = self._series, self.options
+        may_fill = options.missing == "interpolate" and series.times is not None
+        changes = (options.duplicates, options.resample, options.transform, options.window)
+        if may_fill or any(changes) or series.point_labels is not None:
+            return super()._prepared()
+        if options.frequency:
+            series = replace(series, frequency=np.full(len(series), options.frequency))
+        return [series] if len(series) else []
+
+
+def _as_raw(series: Collection) -> Raw:
+    if series.stamps is not None:
+        stamps = series.stamps
+        if stamps.dtype == object:  # Zoned times and times of day are kept as they were written.
+            stamps, _ = read_times(pa.array(stamps), None)
+        series = replace(series, stamps=stamps, times=None)
+    return Raw(series, "", has_ids=True)
+
+
 def reading_of(collection: Collection, options: ReadOptions = DEFAULTS) -> Reading:
     """A reading of clean series that are already in memory."""
-    return Reading(lambda _: [collection], options, collection.source)
+    return _Clean(collection, options)
+
+
+def warn_of_left_out(series: Collection) -> None:
+    """For the caller of a public function, who sees no printed summary."""
+    if lines := series.left_out:
+        more = f" (and {len(lines) - 1:,} more, which netf.read lists in .left_out)" * (
+            len(lines) > 1
+        )
+        warnings.warn(f"left out {lines[0]}{more}", stacklevel=3)

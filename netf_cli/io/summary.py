@@ -1,11 +1,14 @@
-"""The one line that says what was understood."""
+"""What was understood of an input, what was done to it, and what was left out."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
 
 from netf_cli.collection import Collection
+from netf_cli.io.prepare.options import Preparing
+from netf_cli.io.raw import Raw
 
 
 @dataclass
@@ -21,6 +24,29 @@ class Summary:
     frequencies: set[int] = field(default_factory=set)
     labels: set[object] = field(default_factory=set)
     uneven: bool = False
+    skipped: list[str] = field(default_factory=list)
+    """A line for each series, or run of windows, that was left out."""
+    n_skipped: int = 0
+    counts: Counter[tuple[str, str]] = field(default_factory=Counter)
+    """By a thing and what became of it: ("absent row", "filled")."""
+
+    def describe(self, raw: Raw) -> None:
+        self.layouts[raw.layout] = None
+        self.notes |= dict.fromkeys(raw.notes)
+
+    def skip(self, series: Collection, index: int, cause: str) -> None:
+        self.skipped.append(str(series.error(cause, index)))
+        self.n_skipped += 1
+
+    def sifted(self, series: Collection, faults: dict[int, str], options: Preparing) -> Collection:
+        """Raise the first fault or, with `skip_bad`, list them all and give the good series."""
+        if not faults:
+            return series
+        if not options.skip_bad:
+            raise series.error(faults[min(faults)], min(faults))
+        for index in sorted(faults):
+            self.skip(series, index, faults[index])
+        return series.take(~np.isin(np.arange(len(series)), list(faults)))
 
     def add(self, batch: Collection) -> None:
         self.channels = batch.channels
@@ -34,7 +60,7 @@ class Summary:
         if batch.labels is not None:
             self.labels.update(pd.Series(batch.labels).dropna().unique().tolist())
 
-    def line(self, source: str, windowed: bool, n_skipped: int) -> str:
+    def line(self, source: str, windowed: bool) -> str:
         counted = f"{self.n_series:,} {'windows' if windowed else 'series'}"
         if 0 < self.n_test < self.n_series:
             counted += f" ({self.n_series - self.n_test:,} TRAIN, {self.n_test:,} TEST)"
@@ -48,7 +74,11 @@ class Summary:
             "uneven times" * self.uneven,
             f"frequency {frequencies}" if frequencies else "no frequency",
             f"{n_labels:,} label{'s' * (n_labels > 1)}" if n_labels else "no labels",
-            f"{n_skipped:,} skipped" * (n_skipped > 0),
+            *(
+                f"{n:,} {thing}{'s' * (n > 1)} {fate}"
+                for (thing, fate), n in (+self.counts).items()
+            ),
+            f"{self.n_skipped:,} skipped" * (self.n_skipped > 0),
             *self.notes,
         ]
         return f"{source}: " * bool(source) + "; ".join(filter(None, parts))

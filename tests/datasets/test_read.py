@@ -10,7 +10,7 @@ def test_paths_names_and_objects_are_read(tmp_path):
 
 
 def test_what_is_left_out_is_told():
-    with pytest.warns(UserWarning, match="1 left out.*'short'"):
+    with pytest.warns(UserWarning, match="left out series 'short'"):
         series = netf.read({"long": [1, 2, 3], "short": [1]}, skip_bad=True)
     assert series.ids.tolist() == ["long"] and "only 1 point" in series.left_out[0]
 

@@ -2,66 +2,158 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from netf_cli.collection import Collection, Ints, Windows, offsets_of
-from netf_cli.io.options import ReadOptions
-from netf_cli.io.prepare.cleaning import sift
+from netf_cli.errors import option
+from netf_cli.io.prepare.gaps import longest_fill
+from netf_cli.io.prepare.labels import labels_of
+from netf_cli.io.prepare.options import POINTS, Preparing, extent
+from netf_cli.io.prepare.points import place
 from netf_cli.io.raw import BATCH_POINTS
+from netf_cli.io.summary import Summary
+from netf_cli.io.time.calendars import Calendar, Runs
+from netf_cli.io.time.clock import date_unit, written
 from netf_cli.io.time.dates import Stamps
+from netf_cli.io.time.spans import DAY, WEEK, Span
+from netf_cli.io.time.steps import Ticks
+
+_NAMED = 7  # of the windows that one run of absent rows costs; more are given as a range
 
 
-def windows(series: Collection, options: ReadOptions, skipped: list[str]) -> Iterator[Collection]:
+class Cuts(NamedTuple):
+    """Some windows, in order."""
+
+    owners: Ints
+    first: Ints
+    stop: Ints
+    """Among the points of all series."""
+    start: Stamps
+
+    def take(self, which: np.ndarray | slice) -> "Cuts":
+        return Cuts._make(array[which] for array in self)
+
+
+def counted_windows(
+    series: Collection, calendar: Calendar, options: Preparing, summary: Summary
+) -> Iterator[Collection]:
     """Whole windows only, a batch at a time: overlapping ones can far outgrow their series."""
-    if not (width := options.window):
-        yield series
-        return
-    step, lengths = options.step or width, series.lengths
+    width, step = (extent(one or 0) for one in (options.window, options.step or options.window))
+    assert isinstance(width, int) and isinstance(step, int)
+    if isinstance(options.window, int) and step > 1:
+        _ask_if_days(calendar, width, options)
+    lengths = series.lengths
     too_short = {
-        index: f"its {lengths[index]} points are fewer than --window {width}"
+        index: f"its {lengths[index]} points are fewer than {option('window', width)}"
         for index in np.flatnonzero(lengths < width).tolist()
     }
-    good = sift(series, too_short, options, skipped)
-    first_window = offsets_of(np.where(good, (lengths - width) // step + 1, 0))
-    unit = _date_unit(series.stamps)
-    per_batch = max(1, BATCH_POINTS // width)
-    for first in range(0, first_window[-1], per_batch):
-        numbers = np.arange(first, min(first + per_batch, first_window[-1]))
+    summary.sifted(series, too_short, options)
+    first_window = offsets_of(np.where(lengths < width, 0, (lengths - width) // step + 1))
+    unit, per_batch = id_unit(series.stamps), max(1, BATCH_POINTS // width)
+    runs = calendar.absent
+    for number in range(0, first_window[-1], per_batch):
+        numbers = np.arange(number, min(number + per_batch, first_window[-1]))
         owners = np.searchsorted(first_window, numbers, "right") - 1
-        starts = (numbers - first_window[owners]) * step
-        yield _cut(series, owners, starts, width, unit)
+        positions = (numbers - first_window[owners]) * step
+        first = series.offsets[owners] + positions
+        start = positions if series.stamps is None else series.stamps[first]
+        cuts = Cuts(owners, first, first + width, start)
+        if options.missing == "interpolate" and len(runs.after):  # Only long runs are left.
+            found = np.searchsorted(runs.after, first)
+            found[found == np.searchsorted(runs.after, cuts.stop - 1)] = -1
+            cuts = without_gaps(cuts, found, runs, calendar, options, summary)
+        if len(cuts.owners):
+            yield cut(series, cuts, unit, options, summary)
 
 
-def _date_unit(stamps: Stamps | None) -> Any:
-    """The coarsest unit that tells dates apart; None for other times."""
+def _ask_if_days(calendar: Calendar, width: int, options: Preparing) -> None:
+    """Windows of 24 hourly points drift off the day at each absent hour."""
+    runs = calendar.absent
+    if not len(runs.after):
+        return
+    owners = calendar.owners(runs.after)
+    steps = calendar.step[owners] // np.timedelta64(1, "us")
+    cycles = np.where(steps < DAY, DAY, WEEK) / np.maximum(steps, 1)
+    drifts = (calendar.ticks[owners] == Ticks.ELAPSED) & (steps <= DAY) & (width % cycles == 0)
+    for run in np.flatnonzero(drifts & (steps > 0))[:1]:
+        index, step = owners[run], int(steps[run])
+        days = option("window", str(Span(width * step)))
+        if isinstance(options.step, int):
+            days += f" with {option('step', str(Span(options.step * step)))}"
+        raise calendar.series.error(
+            f"{width} points make {Span(width * step)}, but rows are absent after"
+            f" {place(calendar.series, index, runs.after[run])}; choose {days} to follow the"
+            f" calendar, or {option('window', f'{width}{POINTS}')} to count points",
+            index,
+        )
+
+
+def without_gaps(
+    cuts: Cuts, found: Ints, runs: Runs, calendar: Calendar, options: Preparing, summary: Summary
+) -> Cuts:
+    """Leave out and list the windows that lie over a run; `found` has its index, or -1."""
+    lost = np.flatnonzero(found >= 0)
+    if not len(lost):
+        return cuts
+    summary.counts["window", "left out for absent rows"] += len(lost)
+    series, longest = calendar.series, longest_fill(calendar, options)
+    assert series.stamps is not None
+    culprits, firsts = np.unique(found[lost], return_index=True)
+    after, counts = runs.after[culprits], runs.counts[culprits].tolist()
+    starts = np.split(written(cuts.start[lost]), firsts[1:])
+    for index, time, count, names in zip(
+        calendar.owners(after), written(series.stamps[after]), counts, starts, strict=True
+    ):
+        which = f"the window{'s' * (len(names) > 1)} at {', '.join(names[: _NAMED + 1])}"
+        if len(names) > _NAMED:
+            which = f"the {len(names):,} windows from {names[0]} to {names[-1]}"
+        remedies = [option("max_gap", count)] * int(count > longest[index])
+        if calendar.is_regular[index] and not options.missing:
+            remedies.insert(0, option("missing", "interpolate"))
+        absent = f"{count:,} rows are" if count > 1 else "a row is"
+        cause = f"{which}, as {absent} absent after {time}; {' with '.join(remedies)} bridges that"
+        summary.skipped.append(str(series.error(cause, index)))
+    return cuts.take(found < 0)
+
+
+def id_unit(stamps: Stamps | None) -> str:
+    """The unit in which ids tell these dates apart; nothing for other times."""
     if stamps is None or stamps.dtype.kind != "M":
-        return None
-    return next(
-        (unit for unit in ("D", "s") if (stamps.astype(f"M8[{unit}]") == stamps).all()), "ns"
+        return ""
+    return unit if (unit := date_unit(stamps)) in ("D", "s") else "ns"
+
+
+def cut(
+    series: Collection, cuts: Cuts, unit: str, options: Preparing, summary: Summary
+) -> Collection:
+    owners, first, stop, start = cuts
+    offsets = offsets_of(stop - first)
+    positions = np.arange(offsets[-1]) - np.repeat(offsets[:-1], stop - first)
+    points = positions + np.repeat(first, stop - first)
+    times = (
+        None if series.times is None else series.times[points] - series.times[points - positions]
     )
-
-
-def _cut(series: Collection, owners: Ints, starts: Ints, width: int, unit: Any) -> Collection:
-    points = (series.offsets[owners] + starts)[:, None] + np.arange(width)
-    when: Stamps = starts if series.stamps is None else series.stamps[points[:, 0]]
-    until: Stamps = starts + width - 1 if series.stamps is None else series.stamps[points[:, -1]]
-    written = pd.Series(np.datetime_as_string(when, unit) if unit else when).astype(str)
-    ids = pd.Series(series.ids[owners]).astype(str) + "@" + written
-    times = series.times
+    per_series = {
+        name: getattr(series, name) for name in ("labels", "frequency", "is_test", "group")
+    }
+    fields = {name: array[owners] for name, array in per_series.items() if array is not None}
+    if series.point_labels is not None:
+        fields["labels"], mixed = labels_of(series.point_labels, first, stop, options.window_label)
+        summary.counts["window", f"with several labels, given the {options.window_label}"] += mixed
+    names = pd.Series(np.datetime_as_string(start, unit) if unit else start).astype(str)  # type: ignore[call-overload]
+    origins = series.offsets[owners]
+    end = stop - 1 - origins if series.stamps is None else series.stamps[stop - 1]
     return replace(
         series,
-        data=series.data.take(points.ravel(), axis=1),
-        offsets=offsets_of(np.full(len(owners), width)),
-        ids=ids.to_numpy(),
-        labels=None if series.labels is None else series.labels[owners],
-        times=None if times is None else (times[points] - times[points[:, :1]]).ravel(),
-        stamps=None if series.stamps is None else series.stamps[points.ravel()],
-        frequency=None if series.frequency is None else series.frequency[owners],
-        is_test=None if series.is_test is None else series.is_test[owners],
-        group=None if series.group is None else series.group[owners],
+        data=series.data.take(points, axis=1),
+        offsets=offsets,
+        ids=(pd.Series(series.ids[owners]).astype(str) + "@" + names).to_numpy(),
+        times=None if times is None or np.array_equal(times, positions) else times,
+        stamps=None if series.stamps is None else series.stamps[points],
         point_labels=None,
-        windows=Windows(series.ids[owners], when, until, starts, starts + width),
+        windows=Windows(series.ids[owners], start, end, first - origins, stop - origins),
+        **fields,
     )

@@ -4,8 +4,8 @@ Each series' dates are counted in the ticks of its own calendar: months, busines
 or elapsed time. A series whose ticks are evenly spaced is regular, whatever the calendar.
 """
 
-from contextlib import suppress
-from typing import Any
+from enum import IntEnum
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -13,51 +13,64 @@ from numpy.typing import NDArray
 
 from netf_cli.collection import Collection, Floats, Ints, in_median_steps
 from netf_cli.io.table.cells import Mask
+from netf_cli.io.time.clock import compact_dates
 from netf_cli.io.time.dates import Stamps, face
-
-Timing = tuple[Floats | None, Ints | None]
+from netf_cli.io.time.spans import DAY, Span
 
 _DAYS_A_WEEK, _BUSINESS_DAYS_A_WEEK, _WEEKS_A_YEAR, _MONTHS_A_YEAR = 7, 5, 52, 12
 _MINUTES_A_DAY = 1440
 _SHORTEST_MONTH = 26  # from one month's first business day to the next one's
 _MONTH_EDGE = 4  # the days within which a month's first or last business day falls
 _BUSINESS_SHARE = 0.8  # of steps that are one business day; holidays make the others
-_YEARS = range(1800, 2200)
 
 
-def timing(series: Collection, stamps: Stamps) -> Timing:
-    """A collection's `times` and `frequency`, from rising stamps of two or more a series."""
+class Ticks(IntEnum):
+    """What a series' steps are whole numbers of. Plain numbers and uneven dates have NONE."""
+
+    NONE, ELAPSED, BUSINESS_DAYS, MONTHS = range(4)
+
+
+class Timing(NamedTuple):
+    times: Floats | None
+    frequency: Ints | None
+    """As a `Collection` has them."""
+    ticks: Ints
+    """(series,), of `Ticks`."""
+    step: NDArray[Any]
+    """(series,), the shortest step: in months, or else in the unit of the stamps."""
+
+
+def timing(series: Collection, stamps: Stamps, grid: Span | None = None) -> Timing:
+    """From rising stamps of two or more a series. `grid` is the step, if they were resampled."""
     first = stamps[: series.offsets[1]]
     equal_lengths = len(series) > 1 and (series.lengths == len(first)).all()
     if equal_lengths and (stamps.reshape(len(series), -1) == first).all():
-        return _for_all(timing(series.take(slice(0, 1)), first), len(series))
-    ticks = face(stamps, "instant")
+        shared = timing(series.take(slice(0, 1)), first, grid)
+        return Timing._make(None if one is None else np.tile(one, len(series)) for one in shared)
+    ticks = compact_dates(face(stamps, "instant"))
     if ticks.dtype.kind == "f" and np.abs(ticks).max() < 2**53 and (ticks == ticks.round()).all():
         ticks = ticks.astype(np.int64)
-    if ticks.dtype.kind == "i":
-        ticks = _compact_dates(ticks)
-    cycle = None
+    cycle, kinds, step = None, np.full(len(series), Ticks.NONE), 0
     if ticks.dtype.kind in "Mm":
-        ticks, cycle = _calendar(
-            series, ticks, face(stamps, "local") if stamps.dtype.names else ticks
-        )
+        local = face(stamps, "local") if stamps.dtype.names else ticks
+        ticks, cycle, kinds = _calendar(series, ticks, local, grid)
+        step = (grid.months or _in_unit(grid.microseconds, local)) if grid else 0
     steps = _steps(series, ticks)
     shortest = _each(np.minimum, steps, series)
+    if step:
+        shortest[:] = step
     on_grid = shortest == _each(np.maximum, steps, series)
     times = None
     if not on_grid.all():
-        times, on_grid = _uneven(series, ticks, steps, shortest)
-    if cycle is None:
-        return times, None
-    return times, np.where(on_grid & (cycle % shortest == 0), np.maximum(cycle // shortest, 1), 1)
+        times, on_grid = _uneven(series, ticks, steps, shortest, -1 if step else 0.5)
+    if cycle is not None:
+        cycle = np.where(on_grid & (cycle % shortest == 0), np.maximum(cycle // shortest, 1), 1)
+    return Timing(times, cycle, np.where(on_grid, kinds, Ticks.NONE), shortest)
 
 
-def _for_all(shared: Timing, n_series: int) -> Timing:
-    times, frequency = shared
-    return (
-        None if times is None else np.tile(times, n_series),
-        None if frequency is None else np.tile(frequency, n_series),
-    )
+def _in_unit(microseconds: int, dates: Stamps) -> int:
+    length = np.timedelta64(microseconds, "us")
+    return int(length.astype(np.diff(dates[:2]).dtype).astype(np.int64))
 
 
 def _each(reduction: np.ufunc, points: NDArray[Any], series: Collection) -> NDArray[Any]:
@@ -84,13 +97,22 @@ def _share(flags: Mask, series: Collection) -> Floats:
 
 
 def _uneven(
-    series: Collection, ticks: NDArray[Any], steps: NDArray[Any], shortest: NDArray[Any]
+    series: Collection,
+    ticks: NDArray[Any],
+    steps: NDArray[Any],
+    shortest: NDArray[Any],
+    least_share: float,
 ) -> tuple[Floats | None, Mask]:
-    """Times in median steps, and which series are regular but for absent points."""
+    """Times in median steps, and which series are regular but for absent points.
+
+    More than `least_share` of a regular series' steps are its shortest.
+    """
     unit = np.repeat(shortest, series.lengths)
     on_grid = np.zeros(len(series), bool)
     if ticks.dtype.kind == "i":
-        on_grid = _throughout(steps % unit == 0, series) & (_share(steps == unit, series) > 0.5)
+        on_grid = _throughout(steps % unit == 0, series) & (
+            _share(steps == unit, series) > least_share
+        )
     times = np.empty(len(ticks))
     if on_grid.any():
         times[:] = (ticks - np.repeat(ticks[series.offsets[:-1]], series.lengths)) / unit
@@ -103,46 +125,45 @@ def _uneven(
     return None if np.array_equal(times, series.positions()) else times, on_grid
 
 
-def _compact_dates(ticks: Ints) -> Stamps:
-    """Numbers such as 20190131 or 201901 as dates, if all are; other numbers as they are."""
-    for pattern, scale in (("%Y%m%d", 10_000), ("%Y%m", 100)):
-        if all(int(tick) // scale in _YEARS for tick in (ticks[0], ticks[-1])):
-            codes, distinct = pd.factorize(ticks)
-            with suppress(ValueError):
-                return pd.to_datetime(distinct.astype(str), format=pattern).to_numpy()[codes]
-    return ticks
-
-
-def _calendar(series: Collection, instants: Stamps, local: Stamps) -> tuple[Ints, Ints]:
-    """Each point's tick in its series' calendar, and each series' ticks a seasonal cycle."""
-    day = int(np.timedelta64(1, "D").astype(np.diff(instants[:2]).dtype).astype(np.int64))
-    ticks = instants.view(np.int64)
+def _calendar(
+    series: Collection, instants: Stamps, local: Stamps, grid: Span | None
+) -> tuple[Ints, Ints, Ints]:
+    """Each point's tick in its series' calendar; each series' ticks a cycle, and their kind."""
+    day = _in_unit(DAY, instants)
+    ticks, kinds = instants.view(np.int64), np.full(len(series), Ticks.ELAPSED)
     shortest = _each(np.minimum, _steps(series, ticks), series)
+    if grid:
+        shortest[:] = _in_unit(grid.microseconds, instants)
     cycle = np.where(shortest >= day // _MINUTES_A_DAY, day, 1)
     if (2 * shortest < day).all():
-        return ticks, cycle
+        return ticks, cycle, kinds
 
-    def count_in(chosen: Mask, calendar_ticks: Ints, ticks_a_cycle: int | Ints) -> None:
-        nonlocal ticks, cycle
+    def count_in(chosen: Mask, calendar_ticks: Ints, a_cycle: int | Ints, kind: Ticks) -> None:
+        nonlocal ticks
         chosen_points = np.repeat(chosen, series.lengths)
         ticks = calendar_ticks if chosen.all() else np.where(chosen_points, calendar_ticks, ticks)
-        cycle = np.where(chosen, ticks_a_cycle, cycle)
+        np.copyto(cycle, a_cycle, where=chosen)
+        kinds[chosen] = kind
 
     days = local.view(np.int64) // day
     time_of_day = local.view(np.int64) - days * day
     # A daily reading keeps its hour on the local clock, or else in UTC.
     is_daily = _throughout(_steps(series, time_of_day) == 0, series) & (2 * shortest >= day)
-    count_in(shortest % day == 0, ticks, _DAYS_A_WEEK * day)
+    cycle[shortest % day == 0] = _DAYS_A_WEEK * day
     day_steps = _steps(series, days)
     fewest, most = (_each(extreme, day_steps, series) for extreme in (np.minimum, np.maximum))
-    count_in(is_daily, days, _DAYS_A_WEEK * np.where(fewest < _DAYS_A_WEEK, 1, _WEEKS_A_YEAR))
+    fewest = shortest // day if grid else fewest
+    weeks = np.where(fewest < _DAYS_A_WEEK, 1, _WEEKS_A_YEAR)
+    count_in(is_daily, days * day, weeks * _DAYS_A_WEEK * day, Ticks.ELAPSED)
     if (maybe := is_daily & (fewest == 1) & (most > 1)).any():
         business_days, fits = _business_days(series, days)
-        count_in(maybe & fits, business_days, _BUSINESS_DAYS_A_WEEK)
-    if (maybe := is_daily & (fewest >= _SHORTEST_MONTH)).any():
+        count_in(
+            maybe & fits, business_days * day, _BUSINESS_DAYS_A_WEEK * day, Ticks.BUSINESS_DAYS
+        )
+    if (maybe := is_daily & (fewest >= _SHORTEST_MONTH)).any() and (not grid or grid.months):
         months, fits = _months(series, days)
-        count_in(maybe & fits, months, _MONTHS_A_YEAR)
-    return ticks, cycle
+        count_in(maybe & fits, months, _MONTHS_A_YEAR, Ticks.MONTHS)
+    return ticks, cycle, kinds
 
 
 def _business_days(series: Collection, days: Ints) -> tuple[Ints, Mask]:

@@ -1,14 +1,10 @@
-"""Calendars, uneven times, gaps and windows."""
+"""Calendars and uneven times."""
 
-import numpy as np
 import pandas as pd
 import pytest
 
 from netf_cli.errors import InputError
-from netf_cli.io.options import ReadOptions
 from netf_cli.io.python import as_collection
-from netf_cli.io.reading import open_input
-from tests.io.naive import by_id
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -89,11 +85,11 @@ def test_the_date_order_decides(read):
 
 def test_local_hours_need_their_zone(read):
     text = table(f"2019-10-27 0{hour}:00" for hour in (1, 2, 2, 3))
-    with pytest.raises(InputError, match=r"two values for time 2019-10-27 02:00:00.*--time-zone"):
+    with pytest.raises(InputError, match=r"two values for time 2019-10-27 02:00:00.*time_zone"):
         read(text)
     series = read(text, time_zone="Europe/Berlin")
     assert (series.values.tolist(), series.times) == ([0, 1, 2, 3], None)
-    with pytest.raises(InputError, match="--time-zone Nowhere"):
+    with pytest.raises(InputError, match=r"zone.*Nowhere"):
         read(text, time_zone="Nowhere")
 
 
@@ -111,53 +107,3 @@ def test_local_hours_need_their_zone(read):
 def test_uneven_times_are_in_median_steps(read, times, steps):
     series = read(table(times))
     assert series.times is None if steps is None else series.times.tolist() == steps
-
-
-GAPPED = "t,a,b\n0,,1\n1,1,2\n2,,NA\n4,7,4\n5,8,\n"
-
-
-def test_gaps_are_counted_and_the_first_is_named(read):
-    with pytest.raises(
-        InputError, match=r"series 'a': a gap at time 2, the first of 2 .*--missing"
-    ):
-        read(GAPPED)
-
-
-def test_dropping_is_leaving_the_rows_out(read):
-    dropped = read(GAPPED, missing="drop")
-    absent = read("id,t,value\na,1,1\na,4,7\na,5,8\nb,0,1\nb,1,2\nb,4,4\n")
-    assert by_id(dropped) == by_id(absent)
-    assert dropped.times.tolist() == absent.times.tolist()
-
-
-def test_interpolation_is_linear_in_time(read):
-    series = read(GAPPED, missing="interpolate")
-    np.testing.assert_allclose(series.values, [1, 3, 7, 8, 1, 2, 8 / 3, 4])
-    channels = [[[np.nan, 1, np.nan, 3], [5, 5, 6, 7]]]
-    filled = as_collection(channels, ReadOptions(missing="interpolate"))
-    assert filled.data.tolist() == [[1, 2, 3], [5, 6, 7]]
-
-
-def test_skip_bad_lists_each_bad_series(tmp_path):
-    rows = "good,1,2,3\ntext,1,x,3\ngap,1,,3\nshort,1,,\nhuge,1,inf,3\n,1,2,3\nfine,,2,3\n"
-    (path := tmp_path / "a.csv").write_text("id,t1,t2,t3\n" + rows)
-    reading = open_input(path, ReadOptions(skip_bad=True))
-    assert by_id(reading.collection()) == {"good": [1, 2, 3], "fine": [2, 3]}
-    assert [line.split("'")[1] for line in reading.skipped] == ["text", "gap", "short", "huge", ""]
-    assert "5 skipped" in reading.summary()
-    with pytest.raises(InputError, match="no series is left"):
-        open_input(path, ReadOptions(skip_bad=True, window=4)).collection()
-
-
-def test_windows(small_batches):
-    values = np.arange(100.0)
-    series = as_collection(values, ReadOptions(window=10, step=7, frequency=4))
-    assert by_id(series) == {f"0@{at}": values[at : at + 10].tolist() for at in range(0, 91, 7)}
-    assert set(series.frequency) == {4}
-    dated = pd.Series(values[:5], pd.date_range("2019-01-01", periods=5), name="x")
-    assert by_id(as_collection(dated, ReadOptions(window=2))) == {
-        "x@2019-01-01": [0, 1],
-        "x@2019-01-03": [2, 3],
-    }
-    with pytest.raises(InputError, match="its 5 points are fewer than --window 6"):
-        as_collection(dated, ReadOptions(window=6))

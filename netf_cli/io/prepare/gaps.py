@@ -1,0 +1,129 @@
+"""Blank values and absent rows: finding them, and filling them."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+
+from netf_cli.collection import Collection, Floats, Ints, offsets_of
+from netf_cli.errors import option
+from netf_cli.io.prepare.options import Preparing, extent
+from netf_cli.io.prepare.points import Faults, at, faults_at, has_value, is_whole, place
+from netf_cli.io.raw import first_in_each
+from netf_cli.io.table.cells import Mask
+from netf_cli.io.time.calendars import Calendar, Runs
+from netf_cli.io.time.dates import Stamps
+from netf_cli.io.time.spans import HOUR, Span
+
+_SHORT_RUN, _WINDOW_PARTS, _LONGEST_BY_DEFAULT = 3, 8, 3 * HOUR
+_MOST_NEW_ROWS = 2**26
+
+
+def within(series: Collection, flags: Mask) -> Mask:
+    """The points from each series' first flagged one to its last."""
+    seen = offsets_of(flags)
+    at_start = np.repeat(seen[series.offsets[:-1]], series.lengths)
+    at_end = np.repeat(seen[series.offsets[1:]], series.lengths)
+    return (seen[1:] > at_start) & (seen[:-1] < at_end)
+
+
+def gaps_in(series: Collection) -> Mask:
+    """The points that lack a value, but for the padding at the ends."""
+    return ~is_whole(series) & within(series, has_value(series))
+
+
+def gap_faults(series: Collection, options: Preparing) -> Faults:
+    return faults_at(series, gaps_in(series), "a gap at", f"; {_remedy(options)}")
+
+
+def refuse_gaps(series: Collection, rest: Iterable[Collection], options: Preparing) -> None:
+    gaps = np.flatnonzero(gaps_in(series))
+    for index, point in first_in_each(series.offsets, gaps[:1]):
+        count = len(gaps) + sum(int(gaps_in(part).sum()) for part in rest)
+        among = "the only missing value" if count == 1 else f"the first of {count:,} missing values"
+        cause = f"a gap at {place(series, index, point)}, {among}; {_remedy(options)}"
+        raise series.error(cause, index)
+
+
+def _remedy(options: Preparing) -> str:
+    drop, interpolate = option("missing", "drop"), option("missing", "interpolate")
+    if options.aggregate == "sum":
+        return f"its sum lacks rows; choose {interpolate}, or {drop} to sum those there are"
+    return f"choose {drop} or {interpolate}"
+
+
+def longest_fill(calendar: Calendar, options: Preparing) -> Ints:
+    """(series,), the most rows in a row that count as a short run. The series must be dated."""
+
+    def rows_in(length: int | Span) -> Ints:
+        if isinstance(length, int):
+            return np.full(len(calendar.series), length)
+        return np.timedelta64(length.microseconds, "us") // calendar.step
+
+    if options.max_gap is not None:
+        return rows_in(extent(options.max_gap))
+    share = rows_in(extent(options.window or 0)) // _WINDOW_PARTS
+    return np.maximum(_SHORT_RUN, np.minimum(share, rows_in(Span(_LONGEST_BY_DEFAULT))))
+
+
+def filled(calendar: Calendar, options: Preparing) -> tuple[Collection, int]:
+    """The series with blanks and short runs of absent rows interpolated; and the new rows' number.
+
+    Blanks at the ends stay. So do long runs of them where windows by the calendar would show them
+    as straight lines.
+    """
+    series, runs, longest = calendar.series, calendar.absent, None
+    series = replace(series, times=calendar.times)
+    if calendar.is_dated and (options.period or len(runs.after)):
+        longest = longest_fill(calendar, options)
+        runs = runs.where(runs.counts <= longest[calendar.owners(runs.after)])
+    if runs.counts.sum() > _MOST_NEW_ROWS:
+        raise series.error(
+            f"{option('max_gap', options.max_gap)} would add {runs.counts.sum():,} rows,"
+            f" and the limit is {_MOST_NEW_ROWS:,}"
+        )
+    if len(runs.after):
+        assert series.stamps is not None
+        series = with_rows(series, runs, calendar.absent_times(runs).stamps(series.stamps))
+    return interpolated(series, longest if options.period else None), int(runs.counts.sum())
+
+
+def with_rows(series: Collection, runs: Runs, stamps: Stamps) -> Collection:
+    """The series with blank rows at these stamps, a step apart. Each has the label before it."""
+    copies = np.ones(series.offsets[-1], np.int64)
+    copies[runs.after] += runs.counts
+    places = offsets_of(copies)
+    sources = np.repeat(np.arange(len(copies)), copies)
+    longer = at(replace(series, times=series.steps()), sources, places[series.offsets])
+    assert longer.stamps is not None and longer.times is not None
+    steps_on = np.arange(len(sources)) - places[sources]
+    longer.data[:, steps_on > 0] = np.nan
+    longer.stamps[steps_on > 0] = stamps
+    return replace(longer, times=longer.times + steps_on)
+
+
+def interpolated(series: Collection, longest: Ints | None = None) -> Collection:
+    """Blanks between two values of a series, filled linearly in time.
+
+    Given `longest`, (series,), runs of more blanks than that stay.
+    """
+    if not np.isnan(series.data).any():
+        return series
+    data, times = series.data.copy(), series.steps()
+    for values in data:
+        _interpolate(values, times, series.offsets, longest)
+    return replace(series, data=data)
+
+
+def _interpolate(values: Floats, times: Floats, offsets: Ints, longest: Ints | None) -> None:
+    gaps = np.flatnonzero(np.isnan(values))
+    known = np.concatenate(([-1], np.flatnonzero(~np.isnan(values)), [len(values)]))
+    following, owners = np.searchsorted(known, gaps), np.searchsorted(offsets, gaps, "right") - 1
+    before, after = known[following - 1], known[following]
+    fill = (before >= offsets[owners]) & (after < offsets[owners + 1])
+    if longest is not None:
+        fill &= after - before - 1 <= longest[owners]
+    gaps, before, after = gaps[fill], before[fill], after[fill]
+    share = (times[gaps] - times[before]) / (times[after] - times[before])
+    half_rise = share * (values[after] / 2 - values[before] / 2)  # Halves cannot overflow.
+    values[gaps] = values[before] + half_rise + half_rise

@@ -1,0 +1,70 @@
+"""Raw series in the order of their times, and what is done about times that repeat."""
+
+from dataclasses import replace
+
+import pandas as pd
+import pyarrow as pa
+
+from netf_cli.collection import Collection
+from netf_cli.errors import InputError, option
+from netf_cli.io.options import ReadOptions
+from netf_cli.io.prepare.options import Preparing
+from netf_cli.io.prepare.points import Faults, by_time, faults_at, merged, owners
+from netf_cli.io.table.cells import Mask
+from netf_cli.io.time.clock import compact_dates, unix_dates
+from netf_cli.io.time.dates import Stamps, in_zone, past_midnight, read_times
+
+
+def in_order(series: Collection, options: ReadOptions) -> tuple[Collection, Mask | None]:
+    """The series sorted by time; and the points whose time is new, unless all are."""
+    if options.duplicates == "keep":
+        return replace(series, stamps=None, times=None), None
+    if series.stamps is None:
+        return series, None
+    try:
+        stamps = _placed(series, series.stamps, options)
+    except InputError as problem:
+        raise series.error(str(problem)) from None
+    series, is_new = by_time(replace(series, stamps=stamps))
+    return series, None if is_new.all() else is_new
+
+
+def one_a_time(series: Collection, how: str, options: Preparing) -> Collection:
+    """The series in order, with the points that share a time merged."""
+    return merged(*by_time(series), how, options.window_label)
+
+
+def repeat_faults(series: Collection, repeats: Mask, options: ReadOptions, has_ids: bool) -> Faults:
+    advice = (
+        "" if has_ids else f"; if a column tells series apart, name it with {option('id_column')}"
+    )
+    stamps = series.stamps
+    if stamps is not None and stamps.dtype.kind == "M" and (stamps != stamps.astype("M8[D]")).any():
+        advice += f"; if the clocks went back then, give {option('time_zone')}"
+    ways = "first, last or keep" if not options.needs_dates else "first or last"
+    advice += f"; {'else ' * bool(advice)}choose {option('duplicates', 'mean')} (or {ways})"
+    return faults_at(series, repeats, "it has two values for", advice)
+
+
+def _placed(series: Collection, stamps: Stamps, options: ReadOptions) -> Stamps:
+    """The stamps in their zone, or on their day."""
+    zone = options.time_zone
+    if options.needs_dates and len(stamps) and stamps.dtype.kind in "if":
+        stamps = unix_dates(compact := compact_dates(stamps))
+        if zone and stamps is not compact:
+            return _seen_from(zone, stamps)
+    if zone and stamps.dtype.kind == "M":
+        return in_zone(stamps, owners(series), zone)
+    if stamps.dtype.names and stamps.dtype["instant"].kind == "m":
+        return past_midnight(stamps, series.offsets[:-1])
+    if zone and stamps.dtype.names and options.needs_dates:
+        return _seen_from(zone, stamps["instant"])
+    return stamps
+
+
+def _seen_from(zone: str, instants: Stamps) -> Stamps:
+    try:
+        aware = pd.DatetimeIndex(instants, tz="UTC").tz_convert(zone)
+    except (KeyError, ValueError, OSError):
+        raise InputError(f"{option('time_zone', zone)} is no zone such as Europe/Berlin") from None
+    return read_times(pa.array(aware), None)[0]

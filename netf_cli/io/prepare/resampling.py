@@ -1,0 +1,98 @@
+"""One point for each stretch of time: `--resample 1h --aggregate mean`."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from netf_cli.collection import Collection
+from netf_cli.errors import option
+from netf_cli.io.prepare.gaps import within
+from netf_cli.io.prepare.options import Preparing
+from netf_cli.io.prepare.ordering import one_a_time
+from netf_cli.io.prepare.points import is_whole
+from netf_cli.io.table.cells import Mask
+from netf_cli.io.time.calendars import Calendar
+from netf_cli.io.time.clock import Clock, clock_of, floored, follows_wall_clock
+from netf_cli.io.time.dates import Stamps
+from netf_cli.io.time.spans import Span
+
+_ROUNDING = 1e-9  # 0.3 / 0.1 is just under 3
+
+
+def resampled(series: Collection, options: Preparing) -> Collection:
+    """Each point has the time at which its stretch starts. A stretch without rows stays absent."""
+    if span := options.grid:
+        stamps = _by_calendar(series, span)
+    else:
+        stamps = _by_numbers(series, float(options.resample or 1))
+    series = replace(series, stamps=stamps, times=None, frequency=None)
+    return one_a_time(series, options.aggregate or "mean", options)
+
+
+def _by_numbers(series: Collection, width: float) -> Stamps:
+    times = series.steps() if series.stamps is None else series.stamps
+    if clock_of(series.stamps):
+        raise series.error(
+            f"the times are dates, so {option('resample').rstrip('=')} needs a unit,"
+            f" as in {option('resample', '1D')}"
+        )
+    if times.dtype.kind == "i" and width.is_integer():
+        return times // int(width) * int(width)
+    starts = np.floor(times / width + _ROUNDING) * width
+    return (
+        starts.astype(np.int64) if width.is_integer() else starts.round(12 - int(np.log10(width)))
+    )
+
+
+def _by_calendar(series: Collection, span: Span) -> Stamps:
+    clock = clock_of(series.stamps)
+    assert clock is not None and series.stamps is not None
+    starts = _starts(series, clock, span, clock.local)
+    # Only a new time is written out, as that is slow.
+    is_new = np.append(True, starts[1:] != starts[:-1])
+    if clock.ahead is not None and follows_wall_clock(span):
+        return starts
+    if clock.ahead is not None:
+        is_new[1:] |= clock.ahead[1:] != clock.ahead[:-1]
+    new = np.flatnonzero(is_new)
+    return clock.at(new, starts[new]).stamps(series.stamps)[np.cumsum(is_new) - 1]
+
+
+def _starts(series: Collection, clock: Clock, span: Span, times: Stamps) -> Stamps:
+    """Where the stretches start that hold these times, one for each point and in its zone."""
+    shifts = clock.shifts(series, span)
+    first = np.repeat(clock.local[series.offsets[:-1]], series.lengths)
+    return floored(times + shifts, span, first) - shifts
+
+
+def without_partial_sums(calendar: Calendar, chosen: Mask, options: Preparing) -> Collection:
+    """The chosen series made blank throughout each stretch that lacks rows or values.
+
+    With `missing="drop"`, only the stretches at their ends are.
+    """
+    span = options.grid
+    assert span is not None
+    series, clock, after = calendar.series, calendar.clock, calendar.absent.after
+    starts = _starts(series, clock, span, clock.local)
+    is_new = np.append(True, starts[1:] != starts[:-1])
+    is_new[series.offsets[:-1]] = True
+    stretches = np.cumsum(is_new)
+
+    def holding(points: np.ndarray, times: Stamps) -> Mask:
+        """The stretches of those points that share one with their time."""
+        every = clock.local.astype(times.dtype)
+        every[points] = times
+        shared = _starts(series, clock, span, every)[points] == starts[points]
+        return np.isin(stretches, stretches[points[shared]])
+
+    before, beyond = calendar.beyond(span)
+    lacking = holding(series.offsets[:-1], before) | holding(series.offsets[1:] - 1, beyond)
+    blank = ~is_whole(series)
+    if options.missing == "drop":
+        blank &= ~within(series, ~blank)
+    else:
+        lacking |= holding(after, calendar.moved(after, 1))
+        lacking |= holding(after + 1, calendar.moved(after + 1, -1))
+    lacking |= np.isin(stretches, stretches[blank])
+    lacking &= np.repeat(chosen, series.lengths)
+    return replace(series, data=np.where(lacking, np.nan, series.data))

@@ -86,7 +86,9 @@ def test_filled_rows_keep_the_form_of_the_times(read):
 
 def test_holidays_and_nights_are_not_absent(tmp_path):
     minutes = pd.date_range("2024-01-04", "2024-01-10", freq="30min", name="time")
-    trading = pd.Series(1.0, minutes[minutes.day_of_week < 5], name="y").between_time("9:30", "16:00")
+    trading = pd.Series(1.0, minutes[minutes.day_of_week < 5], name="y").between_time(
+        "9:30", "16:00"
+    )
     for series in (ramp("B", [7, 20])[1], trading):
         reading = opened(tmp_path, series, missing="interpolate")
         assert len(reading.collection().values) == len(series)

@@ -42,7 +42,11 @@ def test_counted_windows(small_batches):
 
 
 @given(
-    st.lists(st.tuples(st.integers(0, 30), st.sets(st.integers(3, 140), max_size=9)), min_size=1, max_size=3),
+    st.lists(
+        st.tuples(st.integers(0, 30), st.sets(st.integers(3, 140), max_size=9)),
+        min_size=1,
+        max_size=3,
+    ),
     st.sampled_from([(24, 24), (24, 6), (6, 6), (4, 12), (48, 24)]),
     st.sampled_from([None, "drop", "interpolate"]),
 )

@@ -10,6 +10,7 @@ import pandas as pd
 from netf_cli.collection import Collection, Floats, Ints
 from netf_cli.report import series_map, sketches, traits
 from netf_cli.report.tallies import label_texts
+from netf_cli.report.timeline import timelines
 
 GROUPS_SHOWN = 100
 
@@ -77,7 +78,8 @@ class Grouping:
             "map": layout,
             "sureness": self._sureness(),
             "series_map": series_map,
-            "sketches": sketches,
+            "timelines": self.collection.windows
+            and timelines(self.collection, self.groups, self.names),
             "traits_sample": traits.SAMPLE_SIZE,
         }
 

@@ -10,12 +10,15 @@ from bs4 import BeautifulSoup
 from scipy.spatial.distance import pdist
 from sklearn.metrics import roc_auc_score, silhouette_score
 
+import netf_cli as netf
 from netf_cli.cluster.paper import cluster_features
 from netf_cli.cluster.result import Clustering
 from netf_cli.collection import Collection
+from netf_cli.report import sketches
 from netf_cli.report.classes import write_class_report
 from netf_cli.report.clusters import write_cluster_report
 from netf_cli.report.series_map import series_map
+from netf_cli.report.timeline import timelines
 from netf_cli.report.traits import traits_by_group
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -196,3 +199,64 @@ def test_one_outlier_among_many_stands_apart_on_the_map():
     points[17, 2] = 200
     places = series_map(points).places
     assert np.linalg.norm(places - np.median(places, axis=0), axis=1).argmax() == 17
+
+
+def corners(path):
+    return np.array(re.findall(r"-?\d+", path), dtype=int).reshape(-1, 2).cumsum(axis=0)
+
+
+def test_a_series_that_starts_late_is_drawn_late():
+    prices = pd.DataFrame(
+        np.arange(363.0).reshape(121, 3), pd.date_range("2024-01-01", periods=121), [*"abc"]
+    )
+    prices.iloc[:60, 2] = np.nan
+    for index in (prices.index, prices.index.tz_localize("Asia/Tokyo")):
+        series = netf.read(prices.set_axis(index))
+        (chart,) = sketches.charts(series, 2, [0])
+        assert [corners(path)[0, 0] for path in (chart.main, *chart.others)] == [500, 0]
+        assert corners(sketches.thumbnail(series, 2).path)[0, 0] == 500
+        assert chart.ticks[2] == (50.0, "Mar 2024")
+
+
+def test_takes_of_different_days_are_drawn_from_one_start():
+    takes = [
+        pd.Series([1.0, 2, 3], pd.date_range(f"2024-01-0{day} 10:00", periods=3, freq="h"))
+        for day in (1, 2, 3)
+    ]
+    (chart,) = sketches.charts(netf.read(takes), 1, [0, 2])
+    assert chart.others == [chart.main] * 2
+    assert [text for _, text in chart.ticks] == ["10:00", "10:30", "11:00", "11:30", "12:00"]
+
+
+def test_daily_windows_have_a_timeline_and_a_calendar(class_page):
+    hours = pd.date_range("2024-01-01", periods=240, freq="h")
+    load = pd.Series(np.arange(240.0) % 24, hours, name=MARKUP).drop(hours[50])
+    with pytest.warns(UserWarning, match="left out"):
+        days = netf.read(load, window="1D")
+    kinds = np.where(pd.DatetimeIndex(days.windows.start).day_of_week < 5, "work", "rest")
+    page = class_page(days, pd.DataFrame({"level": np.arange(9)}), kinds)
+    bands = [path["d"] for path in page.select(".band")]
+    assert bands == ["M0 0h200M300 0h200M700 0h300", "M500 0h200"]
+    assert page.select_one(".recording")["d"].count("M") == 2
+    rest = page.select(".calendar g")[0].select("path")
+    assert [(words(day), day["d"][:5]) for day in rest] == [
+        ("2024-01-06", "M0 50"),
+        ("2024-01-07", "M0 60"),
+    ]
+    assert f"{MARKUP!r}: the window at 2024-01-03" in words(page.select_one(".left-out"))
+
+
+def test_overlapping_windows_give_their_recording_back():
+    values = np.random.default_rng(0).normal(size=100)
+    whole, windows = netf.read(values), netf.read(values, window=20, step=5)
+    shuffled = windows.take(np.random.default_rng(0).permutation(len(windows)))
+    paths = {
+        timelines(one, np.zeros(len(one), int), ["all"]).shown[0].path for one in (whole, shuffled)
+    }
+    assert len(paths) == 1
+
+
+def test_stretches_are_marked_however_short():
+    series = Collection.from_series([np.zeros(10), np.arange(100_000)])
+    found = timelines(series, [0], ["match"], ([1], [50_000], [50_003]))
+    assert [(one.name, one.bands) for one in found.shown] == [("1", {0: "M500 0h2"}), ("0", {})]

@@ -9,6 +9,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -36,7 +37,7 @@ class Job(NamedTuple):
     skip_bad: bool = False
     """Whether to go on past the series that a feature set refuses."""
     portable: bool = False
-    """Whether a chunk is worth sending to a Dask worker."""
+    """Whether even a single chunk goes to a Dask worker. Several always do."""
     threaded: bool = False
     """Whether the steps take `n_jobs` and use the threads themselves, on one chunk at a time."""
 
@@ -51,13 +52,17 @@ class Computed(NamedTuple):
 
 
 class _Task(NamedTuple):
-    step: Step
+    step: int
+    """Its place among the steps, which can be large and travel to a Dask worker only once."""
     series: Collection
     skip_bad: bool
 
 
 def run_step(step: Step, series: Collection, job: Job) -> Floats:
-    ((_, computed),) = run_steps([step], [series], job._replace(total=len(series)))
+    portable = job.portable or len(list(islice(job.cut(series), 2))) > 1
+    ((_, computed),) = run_steps(
+        [step], [series], job._replace(total=len(series), portable=portable)
+    )
     return computed.values
 
 
@@ -69,22 +74,25 @@ def run_steps(
     memories = [_Memory(cache, step) if cache else None for step in steps]
     if job.threaded:
         steps = [partial(step, n_jobs=job.n_jobs) for step in steps]
-    waiting: deque[tuple[Collection, bytes | None]] = deque()
+    waiting: deque[tuple[Collection, Computed | None, bytes | None]] = deque()
 
-    def tasks() -> Iterator[_Task | Computed]:
+    def tasks() -> Iterator[_Task | None]:
         for batch in batches:
             for chunk in job.cut(replace(batch, labels=None, stamps=None)):
                 digest = series_digest(chunk) if cache else b""
-                for step, memory in zip(steps, memories, strict=True):
+                for place, memory in enumerate(memories):
                     known, key = memory.recall(digest, len(chunk)) if memory else (None, None)
-                    waiting.append((batch, key))
-                    yield known or _Task(step, chunk, job.skip_bad)
+                    waiting.append((batch, known, key))
+                    yield None if known else _Task(place, chunk, job.skip_bad)
 
     done = row = 0
     of_chunk: list[Floats] = []
     refused: dict[int, str] = {}
-    for result in spread(_run, tasks(), 1 if job.threaded else job.n_jobs, portable=job.portable):
-        batch, key = waiting.popleft()
+    n_jobs = 1 if job.threaded else job.n_jobs
+    for fresh in spread(partial(_run, steps), tasks(), n_jobs, portable=job.portable):
+        batch, known, key = waiting.popleft()
+        result = fresh or known
+        assert result
         if cache and key and not result.refused:
             cache.put(key, result.values)
         refused = {row + index: why for index, why in result.refused.items()} | refused
@@ -102,18 +110,20 @@ def run_steps(
     progress.report(job.stage, done, done)
 
 
-def _run(task: _Task | Computed) -> Computed:
-    # Cached results queue with the tasks, which keeps the order and bounds the reading ahead.
-    if isinstance(task, Computed):
-        return task
+def _run(steps: Sequence[Step], task: _Task | None) -> Computed | None:
+    # A cached result holds its place among the tasks, which bounds the reading ahead.
+    return task and _computed(steps[task.step], task.series, task.skip_bad)
+
+
+def _computed(step: Step, series: Collection, skip_bad: bool) -> Computed:
     try:
-        return Computed(task.step(task.series), {})
+        return Computed(step(series), {})
     except InputError as refusal:
-        if not (task.skip_bad and isinstance(task.step, Part)):
+        if not (skip_bad and isinstance(step, Part)):
             raise
-        if len(task.series) == 1:
-            return Computed(np.full((1, len(task.step.set.columns)), np.nan), {0: str(refusal)})
-    singles = [_run(task._replace(series=one)) for one in task.series.chunks(1)]
+        if len(series) == 1:
+            return Computed(np.full((1, len(step.set.columns)), np.nan), {0: str(refusal)})
+    singles = [_computed(step, one, skip_bad) for one in series.chunks(1)]
     refused = {row: single.refused[0] for row, single in enumerate(singles) if single.refused}
     return Computed(np.concatenate([single.values for single in singles]), refused)
 

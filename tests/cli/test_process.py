@@ -105,9 +105,9 @@ def test_a_stopped_run_leaves_nothing_and_resumes(netf, monkeypatch):
     computed = []
     compute = pipeline._run
 
-    def counting(task):
+    def counting(steps, task):
         computed.append(isinstance(task, pipeline._Task))
-        return compute(task)
+        return compute(steps, task)
 
     monkeypatch.setattr(pipeline, "_run", counting)
     netf(line)

@@ -1,31 +1,21 @@
-"""The `netf` command: its subcommands, its exit statuses, and Ctrl-C."""
+"""The `netf` command: its subcommands and its exit statuses."""
 
-import gc
-import logging
-import os
-import signal
 import sys
-import threading
-import traceback
-import warnings
 from collections.abc import Sequence
 from typing import Annotated
 
 import typer
 
-from netf_cli import __version__, files, progress
+from netf_cli import __version__, progress
 from netf_cli.cli.datasets import datasets
 from netf_cli.cli.jobs import JOBS
 from netf_cli.cli.options import Command
+from netf_cli.cli.process import as_process
 from netf_cli.cli.reproduce import reproduce
 from netf_cli.cli.terminal import bars, complain, say
 from netf_cli.errors import InputError, as_flag, spelled
 
 BAD_INPUT = 2
-CRASH = 70  # EX_SOFTWARE, since 1 means that a regression check failed.
-_POLL_SECONDS = 0.1
-_STACK_BYTES = 16 << 20  # Compiling recurses deeper than the default of some systems allows.
-_OBJECTS_BETWEEN_COLLECTIONS = 100_000  # At the default, a tenth of start-up goes to collecting.
 
 # Plain help, because loading rich's takes longer than all the rest.
 app = typer.Typer(
@@ -68,31 +58,4 @@ def run(arguments: Sequence[str]) -> int:
 
 
 def main() -> None:
-    """Work in a second thread, since Python handles no signal while the main one is in a kernel."""
-    endings: list[int] = []
-
-    def work() -> None:
-        try:
-            endings.append(run(sys.argv[1:]))
-        except BaseException:
-            bars.hide()
-            traceback.print_exc()
-            endings.append(CRASH)
-
-    for stop in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(stop, lambda number, _: endings.append(128 + number))
-    if not sys.warnoptions:  # Libraries' warnings are for programmers, who have PYTHONWARNINGS.
-        warnings.simplefilter("ignore")
-        logging.disable()
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    threading.stack_size(_STACK_BYTES)
-    worker = threading.Thread(target=work, daemon=True)
-    worker.start()
-    while not endings:
-        bars.draw()
-        worker.join(_POLL_SECONDS)
-    bars.hide()
-    if endings[0]:  # An ordinary exit would wait for the kernels that are still running.
-        files.discard_unfinished()
-        os._exit(endings[0])
-    gc.freeze()  # Spares the exit a walk over every object.
+    as_process(lambda: run(sys.argv[1:]))

@@ -1,11 +1,13 @@
 """All that netf prints: lines of plain text, and progress bars where there is a terminal."""
 
+import errno
 import os
 import re
 import sys
 import threading
 import time
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import TYPE_CHECKING, TextIO
 
 if TYPE_CHECKING:
@@ -14,6 +16,8 @@ if TYPE_CHECKING:
 # Control characters but the line feed, and the marks that reorder text.
 _UNSAFE = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 _QUIET_SECONDS = 0.5
+# After `| head` (Windows says EINVAL) or a closed terminal, the files are still wanted.
+_NO_READER = (errno.EPIPE, errno.EINVAL, errno.EIO)
 
 
 def say(text: str) -> None:
@@ -31,14 +35,18 @@ def complain(text: str) -> None:
     _print(f"netf: {' '.join(text.splitlines())}", sys.stderr)
 
 
-def _print(text: str, stream: TextIO) -> None:
+def _print(text: str, stream: TextIO | None) -> None:
+    if stream is None:  # The command was started with it closed.
+        return
     bars.hide()
     plain = _UNSAFE.sub(lambda match: ascii(match[0])[1:-1], text)
     encoding = stream.encoding or "utf-8"
     try:
         print(plain.encode(encoding, "backslashreplace").decode(encoding), file=stream, flush=True)
-    except BrokenPipeError:  # As after `| head`: the files are still wanted.
+    except OSError as problem:
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        if problem.errno not in _NO_READER and stream is sys.stdout:
+            raise OSError(problem.errno, problem.strerror, "standard output") from None
 
 
 class _Bars:
@@ -58,8 +66,9 @@ class _Bars:
             self._stages[stage] = (done, total)
 
     def draw(self) -> None:
-        with self._lock:
-            if not sys.stderr.isatty() or time.monotonic() - self._quiet_since < _QUIET_SECONDS:
+        with self._lock, suppress(OSError):
+            is_quiet = time.monotonic() - self._quiet_since < _QUIET_SECONDS
+            if is_quiet or not (sys.stderr and sys.stderr.isatty()):
                 return
             display = self._display = self._display or _started_display()
             stages = self._stages.copy() or {"Working": (0, None)}
@@ -76,7 +85,8 @@ class _Bars:
         """Erase the bars and give the cursor back."""
         with self._lock:
             if self._display:
-                self._display.stop()
+                with suppress(OSError):
+                    self._display.stop()
             self._display = None
             self._rows.clear()
             self._stages.clear()

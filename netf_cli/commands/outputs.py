@@ -1,21 +1,39 @@
 """Where results go, and the checks that keep inputs and earlier results safe."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 from netf_cli import files
 from netf_cli.commands.config import Config
-from netf_cli.commands.record import RECORD, recorded_files, write_record
+from netf_cli.commands.record import RECORD, TABLES, recorded_command, recorded_files, write_record
 from netf_cli.errors import InputError
 
 DEFAULT_FOLDER = Path("netf-out")
-_COMMON_FILES = {"report.html", "scores.csv"}
-CLUSTER_FILES = _COMMON_FILES | {"assignments.csv", "confidence.csv", "k_scores.csv"}
-CLASSIFY_FILES = _COMMON_FILES | {"confusion.csv", "predictions.csv", "probabilities.csv"}
-_FIXED_NAMES = sorted({*CLUSTER_FILES, *CLASSIFY_FILES, RECORD})
 _STEM_CHARACTERS = 60
+_FIRST_MARKS = {"assignments.csv": "cluster", "predictions.csv": "classify"}
+
+
+class Result(NamedTuple):
+    """What a command writes in its folder."""
+
+    command: str
+    files: Collection[str] = ()
+    """Every fixed name that it may write, beside the record."""
+
+
+PAPER_TABLES = Result(TABLES)
+"""Experiments and `reproduce` name their tables by the config, and may share a folder."""
+
+_COMMON_FILES = ("report.html", "scores.csv")
+CLUSTER_FILES = Result(
+    "cluster", (*_COMMON_FILES, "assignments.csv", "confidence.csv", "k_scores.csv")
+)
+CLASSIFY_FILES = Result(
+    "classify", (*_COMMON_FILES, "confusion.csv", "predictions.csv", "probabilities.csv")
+)
 
 
 def destination(config: Config, ending: str) -> Path:
@@ -45,10 +63,30 @@ def check_file(path: Path, config: Config, read: Iterable[Path] = ()) -> None:
             raise InputError(f"{path} would become part of the input folder; choose another --out")
 
 
-def check_folder(folder: Path, config: Config, read: Iterable[Path] = ()) -> None:
+def check_folder(
+    folder: Path, config: Config, read: Iterable[Path] = (), result: Result | None = None
+) -> None:
+    """Refuse, before any work, a folder where the result would harm an input or another result."""
     read = list(read)
-    for name in _FIXED_NAMES:
+    for name in (*(result.files if result else ()), RECORD):
         check_file(folder / name, config, read)
+    if result and (owner := _other_owner(folder, result)):
+        raise InputError(
+            f"{folder} holds the result of {owner}, which would be replaced in part;"
+            " choose another --out, or remove that folder"
+        )
+
+
+def _other_owner(folder: Path, result: Result) -> str | None:
+    kept = {name for name in recorded_files(folder) if os.path.lexists(folder / name)}
+    command = recorded_command(folder)
+    if not kept or command == result.command:
+        return None
+    if command:
+        return "an experiment" if command == TABLES else f"netf {command}"
+    # The first release recorded no command, but its files tell.
+    first = next((name for mark, name in _FIRST_MARKS.items() if mark in kept), TABLES)
+    return None if first == result.command else "another command"
 
 
 def check_not_the_users(path: Path) -> None:
@@ -68,19 +106,23 @@ def _same(one: str | Path, other: Path) -> bool:
 
 
 @contextmanager
-def result_folder(folder: Path, config: Config, optional: Iterable[str] = ()) -> Iterator[Path]:
+def result_folder(
+    folder: Path, config: Config, result: Result | Collection[str] = PAPER_TABLES
+) -> Iterator[Path]:
     """Yield a folder to write in. On success its files and their record move into `folder`.
 
-    Of the `optional` files, those that the last run wrote and this one does not are removed.
+    Of the result's files, those that the last run wrote and this one does not are removed.
     """
-    check_folder(folder, config)
+    if not isinstance(result, Result):
+        result = Result(min(result), result)
+    check_folder(folder, config, (), result)
     earlier = set(recorded_files(folder))
     with files.staging(folder) as stage:
         yield stage
-        write_record(stage, config)
+        write_record(stage, config, result.command)
         for path in sorted(folder / staged.name for staged in stage.iterdir() if staged.is_file()):
             check_file(path, config)
-            if path.name in _FIXED_NAMES:
+            if path.name in (*result.files, *_COMMON_FILES, RECORD):
                 check_not_the_users(path)
-    for name in earlier.intersection(optional).difference(recorded_files(folder)):
+    for name in earlier.intersection(result.files).difference(recorded_files(folder)):
         (folder / name).unlink(missing_ok=True)

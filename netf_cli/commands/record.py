@@ -10,13 +10,16 @@ from pathlib import Path
 from netf_cli.commands.config import Config
 
 RECORD = "run.json"
+TABLES = "tables"
+"""As the command of a record: experiments and `reproduce`, whose tables can share a folder."""
 _FORMAT = 1
 
 
-def write_record(folder: Path, config: Config) -> None:
+def write_record(folder: Path, config: Config, command: str = TABLES) -> None:
     """Write `run.json` in `folder`, after the results."""
     record = {
         "format": _FORMAT,
+        "command": command,
         "seed": config.seed,
         "settings": config.settings(),
         "files": sorted(path.name for path in folder.iterdir()),
@@ -31,6 +34,13 @@ def recorded_files(folder: Path) -> list[str]:
     with suppress(OSError, ValueError, LookupError, TypeError):
         return [str(name) for name in json.loads((folder / RECORD).read_bytes())["files"]]
     return []
+
+
+def recorded_command(folder: Path) -> str | None:
+    """None also for a record of the first release."""
+    with suppress(OSError, ValueError, LookupError, TypeError):
+        return str(json.loads((folder / RECORD).read_bytes())["command"])
+    return None
 
 
 def _versions() -> dict[str, str]:

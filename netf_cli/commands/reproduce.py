@@ -9,8 +9,8 @@ import pandas as pd
 from netf_cli import files
 from netf_cli.commands.config import COMPUTING, Config, tuning_settings
 from netf_cli.commands.config_file import load_config
-from netf_cli.commands.outputs import DEFAULT_FOLDER, check_folder, check_not_the_users
-from netf_cli.commands.record import RECORD, write_record
+from netf_cli.commands.outputs import DEFAULT_FOLDER, Result, check_folder, check_not_the_users
+from netf_cli.commands.record import RECORD, TABLES, write_record
 from netf_cli.commands.running import computing
 from netf_cli.commands.selection import Selection, experiment_of
 from netf_cli.errors import InputError
@@ -42,7 +42,7 @@ def reproduce(
     default = DEFAULT_FOLDER / ("reproduce_quick" if selection.quick else "reproduce")
     folder = run.out or default
     _protect_baselines(folder, selection, checking)
-    check_folder(folder, run)
+    check_folder(folder, run, (), Result(TABLES, (COMPARISON, REPORT)))
     for name in (COMPARISON, REPORT, RECORD):
         check_not_the_users(folder / name)
 

@@ -17,7 +17,7 @@ from netf_cli import progress
 from netf_cli.datasets.catalogue import CATALOGUE, Entry, MissingData, entry_of
 from netf_cli.datasets.lookup import data_folders, download_folder, locate
 from netf_cli.errors import InputError, unknown_name
-from netf_cli.files import whole_file
+from netf_cli.files import CannotWrite, whole_file
 
 if TYPE_CHECKING:
     from netf_cli.collection import Collection
@@ -54,8 +54,8 @@ def fetch(name: str) -> Path | None:
             return target
         except _BadDownload as problem:
             failures.append(f"{urlsplit(url).netloc}: {problem}")
-        except OSError as problem:
-            raise _missing(entry, f"cannot be saved as {target} ({problem.strerror})") from None
+        except CannotWrite as problem:
+            raise _missing(entry, f"cannot be saved as {target} ({problem.cause})") from None
     raise _missing(entry, f"could not be downloaded ({'; '.join(failures)})")
 
 

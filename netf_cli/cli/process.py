@@ -1,0 +1,54 @@
+"""The process around a command: its signals, its threads and its exit."""
+
+import gc
+import logging
+import os
+import signal
+import sys
+import threading
+import traceback
+import warnings
+from collections.abc import Callable
+
+from netf_cli import files
+from netf_cli.cli.terminal import bars
+
+CRASH = 70  # EX_SOFTWARE, since 1 means that a regression check failed.
+
+# Ctrl-C, `kill`, a closed terminal, Ctrl-Break, and how batch systems say that time is up.
+_STOPS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK", "SIGXCPU", "SIGUSR1", "SIGUSR2")
+_POLL_SECONDS = 0.1
+_STACK_BYTES = 16 << 20  # Compiling recurses deeper than the default of some systems allows.
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000  # At the default, a tenth of start-up goes to collecting.
+
+
+def as_process(command: Callable[[], int]) -> None:
+    """Work in a second thread, since Python handles no signal while the main one is in a kernel."""
+    endings: list[int] = []
+
+    def work() -> None:
+        try:
+            endings.append(command())
+        except BaseException:
+            bars.hide()
+            traceback.print_exc()
+            endings.append(CRASH)
+
+    for stop in (getattr(signal, name) for name in _STOPS if hasattr(signal, name)):
+        if stop == signal.SIGINT or signal.getsignal(stop) != signal.SIG_IGN:  # as under nohup
+            signal.signal(stop, lambda number, _: endings.append(128 + number))
+    if not sys.warnoptions:  # Libraries' warnings are for programmers, who have PYTHONWARNINGS.
+        warnings.simplefilter("ignore")
+        logging.disable()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    threading.stack_size(_STACK_BYTES)
+    worker = threading.Thread(target=work, daemon=True)
+    worker.start()
+    while not endings:
+        bars.draw()
+        worker.join(_POLL_SECONDS)
+    bars.hide()
+    if endings[0]:  # An ordinary exit would wait for the kernels that are still running.
+        files.discard_unfinished()
+        os._exit(endings[0])
+    gc.freeze()  # Spares the exit a walk over every object.

@@ -3,10 +3,12 @@
 Such text gets one also when it already starts with apostrophes, so that reading can take one away.
 """
 
+from typing import TypeAlias
+
 import pyarrow as pa
 import pyarrow.compute as pc
 
-Texts = pa.Array | pa.ChunkedArray
+Texts: TypeAlias = pa.Array | pa.ChunkedArray
 
 # Spreadsheets in East Asian locales also take the full-width forms.
 _FORMULA = r"^'*([\t\r\n]|\s*[=+\-@\x{ff1d}\x{ff0b}\x{ff0d}\x{ff20}])"

@@ -52,7 +52,7 @@ def _walk(batch: Batch, rows: Floats, pool: Pool) -> int:
     """Returns how many graphs it finished before one that would take too long."""
     for index in range(len(rows)):
         edges = edges_of(batch, index)
-        count, modularity = walktrap(arcs_of(batch, index), edges, both_ways(edges), pool)
+        count, modularity, _ = walktrap(arcs_of(batch, index), edges, both_ways(edges), pool)
         if count == 0:
             return index
         rows[index, 0], rows[index, 1] = count, modularity

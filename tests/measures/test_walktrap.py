@@ -55,5 +55,23 @@ def test_only_the_ratios_of_the_weights_matter(unit, pool_bytes, monkeypatch):
     weight = np.ceil(edges.weight * 64) / 64  # Few bits, so that each unit scales them exactly.
     monkeypatch.setattr(pages, "_POOL_BYTES", pool_bytes)
     with pages.pool_for(1000) as pool:
-        expected = walktrap_of(edges._replace(weight=weight), pool)
-        assert walktrap_of(edges._replace(weight=weight * unit), pool) == expected
+        expected = walktrap_of(edges._replace(weight=weight), pool)[:2]
+        assert walktrap_of(edges._replace(weight=weight * unit), pool)[:2] == expected
+
+
+def test_the_merges_lead_to_igraphs_communities():
+    y = SHAPES["noise"](np.random.default_rng(1), 300)
+    with pages.pool_for(len(y)) as pool:
+        count, _, merges = walktrap_of(natural_edges(y), pool)
+    first_node = np.arange(len(y))
+    for kept, gone in merges[: len(y) - count]:
+        first_node[first_node == gone] = kept
+    graph = netf.natural_visibility_graph(y).to_igraph()
+    expected = graph.community_walktrap("weight").as_clustering(count).membership
+    assert np.unique(first_node, return_inverse=True)[1].tolist() == expected
+
+
+def test_a_graph_without_edges_has_a_community_for_each_node():
+    edges = Links(np.zeros(6, np.uint32), np.zeros(0, np.uint32), np.zeros(0))
+    with pages.pool_for(5) as pool:
+        assert walktrap_of(edges, pool)[:2] == (5, 0.0)

@@ -6,7 +6,7 @@ import numpy as np
 
 from netf_cli.collection import Floats
 from netf_cli.graphs.limits import MAX_WALK_STEPS
-from netf_cli.graphs.links import Links
+from netf_cli.graphs.links import Links, Nodes
 from netf_cli.jit import allocating, routine
 from netf_cli.measures.walktrap.costs import first_costs, forecast, new_costs
 from netf_cli.measures.walktrap.merge import best_cut
@@ -19,23 +19,27 @@ _SAFE = 1e100
 
 
 @allocating
-def walktrap(arcs: Links, edges: Links, graph: Links, pool: Pool) -> tuple[int, float]:
-    """The number of communities and their modularity; no communities past the limit of steps.
+def walktrap(arcs: Links, edges: Links, graph: Links, pool: Pool) -> tuple[int, float, Nodes]:
+    """The number of communities and their modularity, and the merges that lead there.
 
     `arcs` is the graph as given, `edges` the same without loops and directions, and `graph` those
-    edges both ways.
+    edges both ways. A merge is a row (kept, gone) of two communities' first nodes, and only the
+    first `n_nodes - count` rows count. Past the limit of steps, the count is 0.
     """
     factor = _into_safe_range(arcs.weight)
     if factor != 1.0:
         arcs, edges, graph = _scaled(arcs, factor), _scaled(edges, factor), _scaled(graph, factor)
     loop, strength, total = _loops_and_strengths(arcs)
     costs = new_costs(new_walk(graph, loop, strength), pool)
+    merges = np.empty((len(loop), 2), np.uint32)
     steps, fits = forecast(costs)
     if steps > MAX_WALK_STEPS:
-        return 0, np.nan
+        return 0, np.nan, merges
     cost = np.zeros(len(edges.target), np.float64)
     first_costs(costs, edges, cost, fits)
-    return best_cut(new_pairs(edges, graph, cost), new_queue(len(loop)), costs, strength, total)
+    pairs, queue = new_pairs(edges, graph, cost), new_queue(len(loop))
+    count, modularity = best_cut(pairs, queue, costs, strength, total, merges)
+    return count, modularity, merges
 
 
 @routine

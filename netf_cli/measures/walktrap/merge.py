@@ -6,6 +6,7 @@ depends on that.
 """
 
 from netf_cli.collection import Floats
+from netf_cli.graphs.links import Nodes
 from netf_cli.jit import inline, routine, signed, unsigned
 from netf_cli.measures.walktrap.costs import Costs, exact_cost, join
 from netf_cli.measures.walktrap.pairs import NOBODY, Pairs, merge_pairs
@@ -16,12 +17,13 @@ _NINE_DECIMALS = 1e9  # Modularities that agree this far tie, and the first of t
 
 @routine
 def best_cut(
-    pairs: Pairs, queue: Queue, costs: Costs, strength: Floats, total: float
+    pairs: Pairs, queue: Queue, costs: Costs, strength: Floats, total: float, merges: Nodes
 ) -> tuple[int, float]:
     """The number of communities, and the modularity, where the curve first peaks.
 
     `strength` leaves loops out, and is used up. `total` counts each edge and loop once.
     The modularity is the share of weight inside communities, less the share expected there.
+    Each merge fills a row of `merges` with the community that is kept and the one that is gone.
     """
     n_left = best_count = len(strength)
     inner = expected = most_inner = best = 0.0
@@ -53,6 +55,7 @@ def best_cut(
             inner += pair.weight / total
             expected += 2.0 * share[kept] * share[gone]
             share[kept] += share[gone]
+            merges[len(share) - n_left, 0], merges[len(share) - n_left, 1] = kept, gone
             n_left -= 1
             rounded = round((inner - expected) * _NINE_DECIMALS)
             if rounded > best_rounded:

@@ -1,6 +1,6 @@
 """The answers of series to the 84 dilated kernels, summed up in a few statistics each.
 
-Values are whole numbers, whose sums are exact in any order, so the compiler may vectorise them.
+Values are whole numbers, whose sums are exact in any order, so they can be vectorised.
 """
 
 from itertools import combinations
@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from netf_cli.collection import Floats, Ints
-from netf_cli.jit import inline, kernel, routine
+from netf_cli.features.kernel_scan import STEP, scan
+from netf_cli.jit import inline, kernel, routine, unsigned
 
 Int32s = NDArray[np.int32]
 
@@ -35,15 +36,6 @@ class Slots(NamedTuple):
     """(slots, mixes, terms): 1 or −1, and then 0 for the terms that a mix does not use."""
 
 
-class _Taps(NamedTuple):
-    """For each point, the values under a kernel's three heavy taps, and the sum under all nine."""
-
-    left: Int32s
-    middle: Int32s
-    right: Int32s
-    sums: Int32s
-
-
 @kernel
 def summarise(
     values: Int32s, offsets: Ints, slots: Slots, thresholds: Int32s, features: Floats
@@ -54,8 +46,8 @@ def summarise(
         longest = max(longest, offsets[row + 1] - offsets[row])
     margin = REACH * slots.dilations[-1]
     totals = np.empty((len(values), longest + 2 * margin))
-    mixed, sums = np.empty(longest), np.empty(longest, np.int32)
-    padded = np.zeros(longest + 2 * margin, np.int32)
+    mixed, sums = np.empty(longest), np.zeros(longest + STEP, np.int32)
+    padded = np.zeros(longest + 2 * margin + STEP, np.int32)
     per_mix = len(HEAVY_TAPS) // slots.signs.shape[1]
     for row in range(len(features)):
         length = offsets[row + 1] - offsets[row]
@@ -68,6 +60,9 @@ def summarise(
             for mix in range(slots.signs.shape[1]):
                 _signal(totals, margin, slots, slot, mix, mixed[:length], padded[margin:])
                 _add_taps(shifted, dilation, sums[:length])
+                signal = padded[margin : margin + length]
+                for point in range(length):
+                    signal[point] *= 3
                 kernels = range(mix * per_mix, (mix + 1) * per_mix)
                 out = features[row, slot]
                 _pool(shifted, sums[:length], dilation, slot, kernels, thresholds[slot], out)
@@ -105,7 +100,7 @@ def _signal(
 
 @routine
 def _pool(
-    padded: Int32s,
+    tripled: Int32s,
     sums: Int32s,
     dilation: int,
     slot: int,
@@ -113,20 +108,27 @@ def _pool(
     thresholds: Int32s,
     out: Floats,
 ) -> None:
-    """The statistics of some kernels at one dilation."""
+    """The statistics of some kernels at one dilation. An answer is 3 × heavy taps − all taps."""
     length, reach = len(sums), REACH * dilation
-    for index in kernels:
+    for number in kernels:
         # Every second kernel looks only where all its taps fall on the series.
-        trim = reach if (slot + index) % 2 and length > 2 * reach else 0
-        taps = _Taps(
-            padded[trim + HEAVY_TAPS[index, 0] * dilation :],
-            padded[trim + HEAVY_TAPS[index, 1] * dilation :],
-            padded[trim + HEAVY_TAPS[index, 2] * dilation :],
-            sums[trim : length - trim],
-        )
-        _shares(taps, thresholds[index], out[index])
-        if out.shape[1] > _N_SHARES:
-            _peaks(taps, thresholds[index, 1], out[index, _N_SHARES:])
+        trim = reach if (slot + number) % 2 and length > 2 * reach else 0
+        span, share, index = (trim, length - trim), 1 / (length - 2 * trim), unsigned(number)
+        heavy, limit, row = HEAVY_TAPS[index], thresholds[index], out[index]
+        taps = (heavy[0] * dilation, heavy[1] * dilation, heavy[2] * dilation)
+        limits = (limit[0], limit[1], limit[2])
+        if len(row) == _N_SHARES:  # The scan is faster where its last two results are not used.
+            _write_shares(scan(tripled, taps, sums, span, limits), share, row)
+        else:
+            _, above, _, _, places, peak = found = scan(tripled, taps, sums, span, limits)
+            _write_shares(found, share, row)
+            row[4], row[5] = peak / DEVIATION, (places / above + 0.5) * share if above else 0.5
+
+
+@inline
+def _write_shares(found: tuple[int, ...], share: float, row: Floats) -> None:
+    row[0], row[1], row[2] = found[0] * share, found[1] * share, found[2] * share
+    row[3] = found[3] / max(found[0], 1) / DEVIATION
 
 
 @routine
@@ -138,37 +140,3 @@ def _add_taps(padded: Int32s, dilation: int, sums: Int32s) -> None:
         right = padded[(first + 2) * dilation :]
         for point in range(len(sums)):
             sums[point] += left[point] + middle[point] + right[point]
-
-
-@inline
-def _answer(taps: _Taps, point: int) -> np.int32:
-    # Numba widens every sum to 64 bits; narrowing it again doubles the points in a vector.
-    heavy = taps.left[point] + taps.middle[point] + taps.right[point]
-    return np.int32(3 * heavy - taps.sums[point])
-
-
-@inline
-def _shares(taps: _Taps, thresholds: Int32s, out: Floats) -> None:
-    first, second, third, length = thresholds[0], thresholds[1], thresholds[2], len(taps.sums)
-    above_first = above_second = above_third = np.int32(0)
-    floored = np.int64(0)
-    for point in range(length):
-        answer = _answer(taps, point)
-        above_first = np.int32(above_first + (answer > first))
-        above_second = np.int32(above_second + (answer > second))
-        above_third = np.int32(above_third + (answer > third))
-        floored += max(answer, first)
-    out[0], out[1], out[2] = above_first / length, above_second / length, above_third / length
-    out[3] = (floored - first * length) / max(above_first, 1) / DEVIATION
-
-
-@inline
-def _peaks(taps: _Taps, threshold: int, out: Floats) -> None:
-    peak, above, places = _answer(taps, 0), np.int32(0), 0
-    for point in range(len(taps.sums)):
-        answer = _answer(taps, point)
-        peak = max(peak, answer)
-        above = np.int32(above + (answer > threshold))
-        places += point if answer > threshold else 0
-    out[0] = peak / DEVIATION
-    out[1] = (places / above + 0.5) / len(taps.sums) if above else 0.5

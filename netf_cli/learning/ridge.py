@@ -18,6 +18,7 @@ _PENALTIES = np.logspace(-4, 1, 11)
 _USUAL_PENALTY = 0.1  # for when no series can be judged
 _TIE = 1e-9
 _FAINT = 1e-6  # an eigenvalue that single precision could make up
+_MOST_IN_DOUBLE = 300  # Single precision is twice as fast, which counts beyond this many series.
 _JITTER = 1e-3
 _ROWS = 2_048
 # A view's values lie within 5 / sqrt(columns) of 0. Times this and rounded, their products add up
@@ -97,8 +98,11 @@ def _solve(similarities: Table, lesson: Lesson) -> tuple[Floats, Floats, Floats]
 def _rotated_whole(similarities: Table, centre: Floats, _: Ints) -> tuple[Table, Floats, Floats]:
     """Uncorrelated columns, their sums of squares, and the rotation that gives them."""
     centred = similarities - centre
-    squares, axes = np.linalg.eigh(centred - centred.mean(axis=1, keepdims=True))
-    squares, axes = squares[squares > _FAINT], axes[:, squares > _FAINT]
+    centred -= centred.mean(axis=1, keepdims=True)
+    precision = np.float32 if len(centred) > _MOST_IN_DOUBLE else np.float64
+    squares, axes = eigh(centred.astype(precision), driver="evd")
+    clear = squares > _FAINT
+    squares, axes = squares[clear].astype(np.float64), axes[:, clear].astype(np.float64)
     axes -= axes.mean(axis=0)  # as they would be but for rounding
     return axes * np.sqrt(squares), squares, axes / np.sqrt(squares)
 

@@ -7,9 +7,11 @@ import numpy as np
 
 from netf_cli.collection import Floats
 from netf_cli.jit import kernel
+from netf_cli.lanes import WIDTH, load, maximum, minimum, splat, store
 
 _RANKS = 32
 _COLUMNS_IN_CACHE = 64
+_LEAST_NOISE = np.finfo(float).tiny
 _TAIL = 0.05
 _FENCE = 3
 
@@ -26,23 +28,33 @@ class Ranks:
         return cls(np.sort(table, axis=0)[places], noise)
 
     def __call__(self, table: Floats) -> Floats:
-        ranks = np.zeros(table.shape)
-        _rank(np.ascontiguousarray(table), self._quantiles.copy(), self._noise.copy(), ranks)
-        return ranks
+        spare = -table.shape[1] % WIDTH
+        table, quantiles = (_widened(one, spare) for one in (table, self._quantiles))
+        slack = np.pad(self._noise.clip(_LEAST_NOISE), (0, spare), constant_values=1)
+        ranks = np.empty(table.shape)
+        _rank(table, quantiles, slack, ranks)
+        return np.rint(ranks, out=ranks)[:, : len(self._noise)]
+
+
+def _widened(table: Floats, spare: int) -> Floats:
+    return np.require(
+        np.pad(table, ((0, 0), (0, spare))) if spare else table, requirements=["C", "W"]
+    )
 
 
 @kernel
-def _rank(table: Floats, quantiles: Floats, noise: Floats, ranks: Floats) -> None:
-    for first in range(0, table.shape[1], _COLUMNS_IN_CACHE):
-        last = first + _COLUMNS_IN_CACHE
-        slack = noise[first:last]
+def _rank(table: Floats, quantiles: Floats, slack: Floats, ranks: Floats) -> None:
+    """Each quantile adds 2 if it lies below the value, 1 if within the slack of it, or else 0."""
+    width = table.shape[1]
+    for first in range(0, width, _COLUMNS_IN_CACHE):
         for row in range(len(table)):
-            values, out = table[row, first:last], ranks[row, first:last]
-            for place in range(len(quantiles)):
-                quantile = quantiles[place, first:last]
-                for column in range(len(values)):
-                    gap = values[column] - quantile[column]
-                    out[column] += (gap > slack[column]) + (gap >= -slack[column])
+            for column in range(first, min(first + _COLUMNS_IN_CACHE, width), WIDTH):
+                values, most = load(table, row * width + column), load(slack, column)
+                total, least = splat(0.0), splat(0.0) - most
+                for place in range(_RANKS):
+                    gap = values - load(quantiles, place * width + column)
+                    total += minimum(maximum(gap, least), most)
+                store(ranks, row * width + column, total / most + splat(float(_RANKS)))
 
 
 class Fences:

@@ -1,11 +1,48 @@
 """The commands that run a job of `commands/` under a config: the help and the settings of each."""
 
-from netf_cli.cli.options import OUT_FOLDER, ConfigFile, OptionalInput, job, reworded
-from netf_cli.commands.config import DISTANCE, READING
+from collections.abc import Callable
+from typing import Annotated, Any
+
+import typer
+
+from netf_cli.cli.options import (
+    OUT_FOLDER,
+    ConfigFile,
+    Input,
+    OptionalInput,
+    job,
+    reworded,
+    run_job,
+    takes,
+)
+from netf_cli.commands.config import COMPUTING, DISTANCE, READING, Config
+from netf_cli.settings import Setting
 
 _FOLDER = (OUT_FOLDER, "report")
 
-JOBS = [
+
+def _sets(default: str) -> Setting:
+    return reworded("set", f"{Config.declarations()['set'].help[:-1]}; {default}.")
+
+
+_LEARNING = ("predict", "folds", "leave_one_out", "save", *_FOLDER, _sets("else the default views"))
+
+
+@takes("out", *READING, *COMPUTING)
+def predict(
+    model: Annotated[str, typer.Argument(metavar="MODEL", help="A file that --save wrote.")],
+    source: Input,
+    **options: Any,
+) -> None:
+    """Apply a saved model to new series.
+
+    Writes a table with id, predicted, unfamiliar and how sure. INPUT is read and prepared as the
+    model's own series were; options say only what differs.
+    """
+    run_job("predict", source, options | {"model": model})
+
+
+JOBS: list[Callable[..., None]] = [
     job(
         "simulate",
         """Generate series from known processes.
@@ -41,10 +78,27 @@ JOBS = [
         """Learn labels from series, and predict them.
 
         Writes predictions.csv, scores.csv and report.html. Tests on the TEST part where INPUT has a
-        TRAIN/TEST split, else by leave-one-out. Learns from features, unless --dist or --rho asks
-        for nearest neighbours. Without INPUT, runs the eight data sets of Fuad (2016).""",
-        ["predict", "leave_one_out", *_FOLDER, *DISTANCE, "neighbors", *READING],
+        TRAIN/TEST split, else by cross-validation, which keeps a recording's windows and a group's
+        series together. Learns from features, unless --dist or --rho asks for nearest neighbours.
+        Without INPUT, runs the eight data sets of Fuad (2016).""",
+        [*_LEARNING, "classes", *DISTANCE, "neighbors", *READING],
         OptionalInput,
+    ),
+    job(
+        "regress",
+        """Learn numbers from series, and predict them.
+
+        Writes predictions.csv, scores.csv and report.html, and tests as classify does. The labels
+        are the numbers; each prediction comes with a 90% interval.""",
+        [*_LEARNING, *READING],
+    ),
+    predict,
+    job(
+        "compare",
+        """Find the features that differ between labels, or go with a numeric label.
+
+        Writes differences.csv and report.html. A recording or a group counts once.""",
+        [_sets("else all that a person can read"), "classes", *_FOLDER, *READING],
     ),
     job(
         "outliers",

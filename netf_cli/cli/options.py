@@ -59,16 +59,21 @@ def job(
     """The command that prints the lines of `run(config)` in `commands/NAME.py`."""
 
     def command(source: argument = ... if argument is Input else None, **options: Any) -> None:
-        from netf_cli.commands.config_file import is_config, load_config
-
-        if source is not None and (argument is ConfigFile or is_config(source)):
-            config = load_config(source, **options)
-        else:
-            config = load_config(None, input=source, **options)
-        say_all(import_module(f"netf_cli.commands.{name}").run(config))
+        run_job(name, source, options, argument is ConfigFile)
 
     command.__name__, command.__doc__ = name, help
     return takes(*settings, *COMPUTING)(command)
+
+
+def run_job(name: str, source: str | None, options: dict[str, Any], is_file: bool = False) -> None:
+    """`is_file` says that `source` is a config, whatever its name."""
+    from netf_cli.commands.config_file import is_config, load_config
+
+    if source is not None and (is_file or is_config(source)):
+        config = load_config(source, **options)
+    else:
+        config = load_config(None, input=source, **options)
+    say_all(import_module(f"netf_cli.commands.{name}").run(config))
 
 
 class Command(TyperCommand):

@@ -1,178 +1,141 @@
-"""`netf classify`: which series teach, which are predicted, and how well."""
+"""`netf classify`."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
-from typing import Any, NamedTuple
+from functools import partial
+from typing import Any
 
 import pandas as pd
-from numpy.typing import NDArray
 
-from netf_cli.collection import Collection, Floats
+from netf_cli.collection import Collection
 from netf_cli.commands import experiment
-from netf_cli.commands.config import COMPUTING, DISTANCE, READING, Config
-from netf_cli.commands.inputs import opened, understood
-from netf_cli.commands.outputs import (
-    CLASSIFY_FILES,
-    check_folder,
-    destination,
-    result_folder,
-)
-from netf_cli.commands.running import computing, distance_keys, plain_features, using, view_line
-from netf_cli.errors import InputError
-from netf_cli.io.reading import Reading
+from netf_cli.commands.config import DISTANCE, Config
+from netf_cli.commands.learning import KEYS, Task, Trial, feature_model, trial
+from netf_cli.commands.outputs import CLASSIFY_FILES, destination, result_folder
+from netf_cli.commands.running import distance_keys, plain_features, using, view_line
+from netf_cli.commands.saving import saving, wrote
+from netf_cli.features.columns import settings_of
+from netf_cli.holdout.labels import are_measurements
+from netf_cli.holdout.scores import class_scores, recalls, roc
 from netf_cli.io.writing import write_table
-from netf_cli.report.tallies import in_reading_order, label_texts
+from netf_cli.report.tallies import in_reading_order
 
-_SHARED = ("input", *READING, *COMPUTING, "predict", "leave_one_out", "report")
 _NEIGHBORS = (*DISTANCE, "neighbors")
 _MOST_CLASSES_PRINTED = 60
-
-
-class _Answers(NamedTuple):
-    labels: NDArray[Any]
-    probabilities: pd.DataFrame | None = None
-    """(series, classes)."""
-    view_weights: dict[str, float] | None = None
-
-    @property
-    def confidence(self) -> Floats | None:
-        return None if self.probabilities is None else self.probabilities.to_numpy().max(axis=1)
 
 
 def run(config: Config) -> Iterator[str]:
     if config.experiment or config.evaluation:
         return experiment.run(config)
-    if config.input is None and not config.predict:
+    if config.input is None and not (config.predict or config.save):
         return experiment.classify_paper_sets(config, _NEIGHBORS)
     return _classify(config)
 
 
 def _classify(config: Config) -> Iterator[str]:
-    if config.input is None:
-        raise InputError("--predict has nothing to learn from without INPUT")
-    if config.leave_one_out and config.predict:
-        raise InputError("--predict and --leave-one-out exclude each other")
-    keys, what = [*_SHARED], "netf classify"
-    if config.given(*_NEIGHBORS):
-        keys, what = [*keys, *distance_keys(config), "neighbors"], f"{what} --dist {config.dist}"
-    config = yield from using(config, keys, what)
-    out = destination(config, "classify")
-    reading = opened(config)
-    check_folder(out, config, reading.paths)
-    series = reading.collection()
-    yield from understood(reading)
+    if by_neighbors := bool(config.given(*_NEIGHBORS)):
+        keys, what = [*distance_keys(config), "neighbors"], f"netf classify --dist {config.dist}"
+        method = f"{config.neighbors}-NN with {config.dist}, rho {config.rho:g},"
+    else:
+        keys, what, method = config.given("set"), "netf classify", "Feature classifier"
+    tuning = settings_of(config.set) if "set" in keys else ()
+    config = replace(config, window_label=config.window_label or "commonest")
+    config = yield from using(config, (*KEYS, "classes", *keys), what, tuning)
+    task = Task("classify", partial(_checked, config), partial(_learn, config), by_neighbors)
+    found = yield from trial(config, task)
 
-    known, asked, purpose = _split(series, config)
-    if config.predict:
-        reading, asked = _to_predict(config.predict, config, known)
-        check_folder(out, config, reading.paths)
-        yield from understood(reading)
-    with computing(config):
-        answers = _predict(known, asked, config)
-
-    asked = known if asked is None else asked
-    pairs = pd.DataFrame({"label": label_texts(asked), "predicted": answers.labels.astype(str)})
-    pairs = pairs.dropna()
-    with result_folder(out, config, CLASSIFY_FILES) as folder:
-        for name, table in _tables(asked, answers, pairs):
-            write_table(table, folder / name)
+    out, (tables, scores) = destination(config, "classify"), _tables(found)
+    with saving(found.model, config), result_folder(out, config, CLASSIFY_FILES) as folder:
+        for name, table in tables.items():
+            write_table(table, folder / f"{name}.csv")
         if config.report:
             from netf_cli.report.classes import write_class_report
+            from netf_cli.report.trials import Verdict
 
-            write_class_report(
-                folder / "report.html",
-                asked,
-                answers.labels,
-                *plain_features(asked),
-                config.settings(),
-                answers.confidence,
-                answers.view_weights,
+            verdict = Verdict(
+                found.answers, scores, f"{method} {found.held_out}", found.view_weights
             )
-    method = (
-        f"{config.neighbors}-NN with {config.dist}, rho {config.rho:g},"
-        if config.given(*_NEIGHBORS)
-        else "Feature classifier"
-    )
-    yield f"{method} learned from {len(known):,} series and predicted {len(asked):,} ({purpose})"
-    if answers.view_weights:
-        yield view_line(answers.view_weights)
-    if len(pairs):
-        yield from _marks(pairs)
-    yield f"Wrote {out}"
+            described = plain_features(found.asked)
+            path, curve = folder / "report.html", tables.get("roc")
+            write_class_report(path, found.asked, verdict, *described, config.settings(), curve)
+    yield f"{method} {found.held_out}"
+    if found.view_weights:
+        yield view_line(found.view_weights)
+    yield from found.unfamiliar_line()
+    if scores:
+        yield from _marks(tables["confusion"], scores)
+    yield wrote(out, config)
 
 
-def _split(series: Collection, config: Config) -> tuple[Collection, Collection | None, str]:
-    """The series to learn from; those to predict, None for leave-one-out; and what they are."""
-    if series.labels is None or not (labelled := pd.notna(series.labels)).any():
-        raise series.error("there are no labels to learn from; name them with --label-column")
-    if config.predict or config.leave_one_out:
-        known = labelled
-    else:
-        known = labelled if series.is_test is None else labelled & ~series.is_test
-        if known.any() and not known.all():
-            purpose = "those without a label" if series.is_test is None else "the TEST part"
-            return series.take(known), series.take(~known), purpose
-    if labelled.sum() < 2 and not config.predict:
-        raise series.error("leave-one-out needs two labelled series or more")
-    return series.take(labelled), None, config.predict or "each from all the others"
+def _checked(config: Config, series: Collection) -> Collection:
+    labels = pd.Series(series.labels).dropna()
+    if labels.nunique() == 1:
+        raise series.error(
+            f"every label is {str(labels.iloc[0])!r}, so there is nothing to tell apart;"
+            " netf outliers --normal finds series that are unlike these"
+        )
+    if not config.classes and are_measurements(series):
+        raise series.error(
+            f"the labels look like measurements, with {labels.nunique():,} different numbers;"
+            " netf regress predicts those, or --classes takes each for a class"
+        )
+    return series
 
 
-def _to_predict(source: str, config: Config, known: Collection) -> tuple[Reading, Collection]:
-    """Read `source` as INPUT was read, except that it may lack the column of labels."""
-    reading, options = opened(config, source), config.reading
-    if options.label_column is not None:
-        with suppress(InputError):  # Any fault but the labels' comes up again below.
-            asked = reading.collection()
-            # A column chosen by its number is always there, but may hold each first value.
-            if not options.label_column.isdigit() or set(asked.lengths + 1) != set(known.lengths):
-                return reading, asked
-    reading.options = replace(options, label_column=None)
-    return reading, reading.collection()
-
-
-def _predict(known: Collection, asked: Collection | None, config: Config) -> _Answers:
-    # Numbered classes, since scikit-learn takes labels such as 0.5 for a regression's targets.
-    numbers, classes = pd.factorize(known.labels, sort=True)
+def _learn(config: Config, known: Collection) -> Any:
     if config.given(*_NEIGHBORS):
         from netf_cli.classify.neighbors import NearestNeighborClassifier
 
-        nearest = NearestNeighborClassifier(
-            config.dist, config.rho, config.neighbors, config.dtw_window, config.band, config.jobs
-        ).fit(known, numbers)
-        return _Answers(
-            classes[nearest.leave_one_out() if asked is None else nearest.predict(asked)]
-        )
+        space = config.dist, config.rho, config.neighbors, config.dtw_window, config.band
+        model: Any = NearestNeighborClassifier(*space, config.jobs)
+    else:
+        from netf_cli.classify.feature_classifier import FeatureClassifier
 
-    from netf_cli.classify.feature_classifier import FeatureClassifier
-
-    model = FeatureClassifier(random_state=config.seed, n_jobs=config.jobs).fit(known, numbers)
-    if asked is None:
-        return _Answers(classes[model.leave_one_out()], None, model.view_weights_)
-    chances = pd.DataFrame(model.predict_proba(asked), columns=[f"p_{name}" for name in classes])
-    return _Answers(classes[chances.to_numpy().argmax(axis=1)], chances, model.view_weights_)
+        model = feature_model(FeatureClassifier, config)
+    # Numbered classes, since scikit-learn takes labels such as 0.5 for a regression's targets.
+    numbers, classes = pd.factorize(known.labels, sort=True)
+    model.fit(known, numbers).classes_ = classes
+    return model
 
 
-def _tables(
-    asked: Collection, answers: _Answers, pairs: pd.DataFrame
-) -> Iterator[tuple[str, pd.DataFrame]]:
-    ids = pd.DataFrame({"id": asked.ids})
-    truth = {"label": asked.labels} if len(pairs) else {}
-    yield "predictions.csv", ids.assign(**truth, predicted=answers.labels)
-    if answers.probabilities is not None:
-        yield "probabilities.csv", ids.join(answers.probabilities)
-    if len(pairs):
-        yield "scores.csv", pd.DataFrame({"error": [(pairs.label != pairs.predicted).mean()]})
-        yield "confusion.csv", pairs.value_counts().sort_index().reset_index()
+def _tables(found: Trial) -> tuple[dict[str, pd.DataFrame], dict[str, float]]:
+    chances = found.answers.filter(regex="^p_")
+    tables = {
+        "predictions": found.answers.drop(columns=chances.columns),
+        "probabilities": found.asked.id_table().join(chances),
+    }
+    judged, units = found.judged
+    if judged.empty:
+        return tables, {}
+    pairs = pd.DataFrame({name: judged[name].map(str) for name in ("label", "predicted")})
+    scores = class_scores(pairs, units)
+    names = in_reading_order(pairs.label.unique())
+    if len(names) == 2 and {*chances} == {f"p_{name}" for name in names}:
+        tables["roc"], scores["auc"] = roc(pairs.label == names[1], judged[f"p_{names[1]}"])
+    tables["scores"] = pd.DataFrame([scores])
+    tables["recall"] = recalls(pairs)
+    tables["confusion"] = pairs.value_counts().sort_index().reset_index()
+    return tables, scores
 
 
-def _marks(pairs: pd.DataFrame) -> Iterator[str]:
-    wrong = pairs.label != pairs.predicted
-    yield f"Error {wrong.mean():.3f} ({wrong.sum():,} of {len(pairs):,} wrong)"
-    names = in_reading_order([*pairs.label.unique(), *pairs.predicted.unique()])
+def _marks(confusion: pd.DataFrame, scores: dict[str, float]) -> Iterator[str]:
+    wrong, total = (
+        confusion["count"][confusion.label != confusion.predicted].sum(),
+        confusion["count"].sum(),
+    )
+    yield (
+        "Error {error:.3f} ({0:,} of {1:,} wrong), 95% interval {error_low:.3f} to"
+        " {error_high:.3f}; always guessing the largest class gives {guess_error:.3f}"
+    ).format(wrong, total, **scores)
+    area = f"; area under the ROC curve {scores['auc']:.3f}" if "auc" in scores else ""
+    yield f"Balanced accuracy {scores['balanced_accuracy']:.3f}{area}"
+    names = in_reading_order([*confusion.label, *confusion.predicted])
     if len(names) > _MOST_CLASSES_PRINTED:
-        yield f"The confusion table of {len(names):,} classes is in confusion.csv"
+        yield f"The {len(names):,} classes are in confusion.csv and recall.csv"
         return
-    table = pd.crosstab(pairs.label, pairs.predicted).reindex(names, columns=names, fill_value=0)
+    table = confusion.pivot(index="label", columns="predicted", values="count")
+    table = table.reindex(names, columns=names).fillna(0).astype(int)
+    shares = pd.Series(table.to_numpy().diagonal() / table.sum(axis=1))
+    table.insert(len(names), "recall", shares, allow_duplicates=True)
     yield "Confusion table (rows: labels, columns: predictions)"
-    yield table.rename_axis(index=None, columns=None).to_string()
+    yield table.rename_axis(index=None, columns=None).to_string(na_rep="", float_format="%.2f")

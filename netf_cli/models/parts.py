@@ -16,6 +16,7 @@ ESTIMATORS = {
     "AdaptiveSampler": "transform.sampler:AdaptiveSampler",
     "DistanceKMeans": "cluster.kmeans:DistanceKMeans",
     "FeatureClassifier": "classify.feature_classifier:FeatureClassifier",
+    "FeatureRegressor": "regress.feature_regressor:FeatureRegressor",
     "NearestNeighborClassifier": "classify.neighbors:NearestNeighborClassifier",
     "NetF": "transform.netf:NetF",
     "SeriesClusterer": "cluster.series_clusterer:SeriesClusterer",
@@ -25,6 +26,20 @@ _PARTS = ESTIMATORS | {
     "space": "transform.spaces:Space",
     "familiarity": "transform.familiarity:Familiarity",
     "outline": "transform.outline:Outline",
+    "view": "transform.views:View",
+    "whole set": "transform.views:_WholeSet",
+    "fences": "transform.taming:Fences",
+    "ranks": "transform.taming:Ranks",
+    "coarse intervals": "features.intervals:CoarseIntervals",
+    "mixed kernels": "features.random_kernels:MixedKernels",
+    "kernel bank": "features.random_kernels:_Bank",
+    "kernel scale": "features.random_kernels:_Scale",
+    "voter": "learning.voter:Voter",
+    "ridge": "learning.ridge:Ridge",
+    "curved ridge": "learning.ridge:CurvedRidge",
+    "trees": "learning.trees:Trees",
+    "ridge voter": "classify.ridge:RidgeVoter",
+    "projection": "cluster.landmarks:Projection",
 }
 _NAMES = {f"netf_cli.{home}": name for name, home in _PARTS.items()}
 _CONTAINERS = {"list": list, "tuple": tuple}

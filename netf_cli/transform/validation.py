@@ -17,6 +17,7 @@ from netf_cli.collection import MIN_LENGTH, Collection
 from netf_cli.errors import InputError, as_keyword, spelled
 from netf_cli.io.channels import with_channels
 from netf_cli.io.options import ReadOptions
+from netf_cli.io.prepare.options import Preparing
 from netf_cli.io.python import as_collection
 
 INAPPLICABLE_CHECKS = {
@@ -25,6 +26,7 @@ INAPPLICABLE_CHECKS = {
 """The checks of scikit-learn that cannot hold for series, as `expected_failed_checks`."""
 
 _READING = ("missing", "frequency")
+_RESHAPING = {"resample", "transform", "window"}
 
 
 class SeriesEstimator(BaseEstimator):
@@ -32,6 +34,12 @@ class SeriesEstimator(BaseEstimator):
 
     missing: str | None = None
     """What to do with gaps inside a series: "drop" or "interpolate"."""
+
+    _read_with: dict[str, Any] | None = None
+
+    def reading_options(self) -> dict[str, Any]:
+        """The keywords of `netf.read` under which new series are treated as the fitted ones."""
+        return (self._read_with or {}) | _own_options(self)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -48,20 +56,22 @@ def validated_series(estimator: Any, X: Any, *, reset: bool) -> Collection:
         check_is_fitted(estimator)
     if _is_plain_array(X):
         X = _checked_array(estimator, X, reset)
-    taken = {key: getattr(estimator, key) for key in _READING if hasattr(estimator, key)}
-    options = ReadOptions(**taken)
+    elif not reset:
+        X = _in_fitted_order(estimator, X)
+    steps = {} if reset else _steps_due(estimator._read_with or {}, X)
+    options = ReadOptions(**steps | _own_options(estimator))
 
     def spelling(key: str, value: Any) -> str:
         keyword = as_keyword(key, value)
-        return keyword if key in taken else f"netf.read(X, {keyword})"
+        return (
+            keyword if key in _READING and hasattr(estimator, key) else f"netf.read(X, {keyword})"
+        )
 
     with spelled(spelling):
         series = as_collection(X, options)
     if reset:
-        vars(estimator).pop("n_features_in_", None)
-        lengths = series.lengths
-        if lengths.min() == lengths.max():
-            estimator.n_features_in_ = int(lengths[0])
+        _note_columns(estimator, X, series)
+        estimator._read_with = X.read_with if isinstance(X, Collection) else None
         estimator.channels_ = series.channels
         estimator._n_series_in = len(series)
         return series
@@ -106,6 +116,47 @@ def as_output(transformer: Any, X: Any, table: pd.DataFrame) -> Any:
     ):
         return table
     return table.to_numpy(copy=True)
+
+
+def _own_options(estimator: Any) -> dict[str, Any]:
+    return {key: value for key in _READING if (value := getattr(estimator, key, None)) is not None}
+
+
+def _steps_due(fitted: dict[str, Any], X: Any) -> dict[str, Any]:
+    """How the fitted series were prepared, unless `X` has been prepared already."""
+    is_dated = not isinstance(X, np.ndarray)
+    if isinstance(X, Collection):
+        if not _RESHAPING & fitted.keys() or _RESHAPING & (X.read_with or {}).keys():
+            return {}
+        is_dated = X.stamps is not None and X.stamps.dtype.kind == "M"
+    steps = {key: fitted[key] for key in (*Preparing.declarations(), "time_zone") if key in fitted}
+    if not is_dated:  # Such series can only be meant as they are, with respect to the calendar.
+        prepared = Preparing(**{key: steps[key] for key in steps.keys() - {"time_zone"}})
+        calendar = ["resample", "aggregate"] * bool(prepared.grid) + ["window", "step"] * bool(
+            prepared.period
+        )
+        steps = {key: steps[key] for key in steps.keys() - {*calendar}}
+    return steps
+
+
+def _note_columns(estimator: Any, X: Any, series: Collection) -> None:
+    for name in ("n_features_in_", "feature_names_in_"):
+        vars(estimator).pop(name, None)
+    if np.ptp(series.lengths) == 0:
+        estimator.n_features_in_ = int(series.lengths[0])
+    names = list(getattr(X, "columns", ()))
+    if names and all(isinstance(name, str) for name in names):
+        estimator.feature_names_in_ = np.array(names, object)
+
+
+def _in_fitted_order(estimator: Any, X: Any) -> Any:
+    """A frame with the fitted columns in another order would make other series."""
+    fitted, given = (
+        list(getattr(estimator, "feature_names_in_", ())),
+        list(getattr(X, "columns", ())),
+    )
+    is_shuffled = fitted != given and len({*given}) == len(given) and {*fitted} == {*given}
+    return X[fitted] if is_shuffled and len(given) == getattr(estimator, "n_features_in_", 0) else X
 
 
 def _is_plain_array(X: Any) -> bool:

@@ -91,7 +91,11 @@ def test_options_keys_and_the_manual_agree():
     settings = [
         one for command in commands.values() for one in getattr(command.callback, "settings", [])
     ]
-    assert Config.declarations().keys() - {one.key for one in settings} == {"input", "parameters"}
+    assert Config.declarations().keys() - {one.key for one in settings} == {
+        "input",
+        "model",
+        "parameters",
+    }
     for one in (*settings, *tuning_settings(*TABLES).values()):
         assert f"`{as_flag(one.key, one.default is not True)}" in manual
 

@@ -1,0 +1,99 @@
+"""`netf compare`."""
+
+from collections.abc import Generator, Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from netf_cli.collection import Collection
+from netf_cli.commands.config import READING, Config
+from netf_cli.commands.feature_file import HoldsFeatures
+from netf_cli.commands.inputs import opened, understood
+from netf_cli.commands.outputs import check_folder, destination, result_folder
+from netf_cli.commands.running import computing, using
+from netf_cli.compare.differences import FINDING, differences
+from netf_cli.features import SETS
+from netf_cli.features.columns import meanings, set_names, settings_of
+from netf_cli.features.extract import feature_table
+from netf_cli.holdout.folds import units_of
+from netf_cli.holdout.labels import are_measurements, as_numbers
+from netf_cli.io.writing import write_table
+from netf_cli.report.tallies import in_reading_order, label_texts
+
+_KEYS = ("input", *READING, "set", "classes", "report")
+_FILES = {"differences.csv", "report.html"}
+_PRINTED = 5
+
+
+def run(config: Config) -> Iterator[str]:
+    out, reading = destination(config, "compare"), opened(config)
+    check_folder(out, config, reading.paths)
+    try:
+        series = reading.collection()
+    except HoldsFeatures as found:
+        config = yield from using(config, {*_KEYS} - {"set"}, "a table of features")
+        features, words, series = found.table
+        labelled = _labelled(series)
+        series, features, has_series = series.take(labelled), features[labelled], False
+    else:
+        sets = set_names(config.set if config.given("set") else _readable(series))
+        config = replace(config, set=sets)
+        config = yield from using(config, _KEYS, "netf compare", settings_of(sets))
+        yield from understood(reading)
+        series, has_series = series.take(_labelled(series)), True
+        features, words = (yield from _features(series, config)), meanings(sets, series.channels)
+
+    classes = None
+    target: Any
+    if are_measurements(series) and not config.classes:
+        target = as_numbers(np.asarray(series.labels))
+    else:
+        classes = in_reading_order(texts := label_texts(series))
+        target = pd.Index(classes).get_indexer(texts)
+    result = differences(features, target, units_of(series, target if classes else None), classes)
+    if result.table.empty:
+        raise series.error("no feature can be tested: too few independent series, or all alike")
+    table = result.table.assign(meaning=result.table.feature.map(words))
+    with result_folder(out, config, _FILES) as folder:
+        write_table(table, folder / "differences.csv")
+        if config.report:
+            from netf_cli.report.differences import write_differences_report
+
+            shown = result._replace(table=table)
+            drawn = (series, features) if has_series else None
+            path, name = folder / "report.html", series.source
+            write_differences_report(path, name, shown, classes, drawn, config.settings())
+    findings = table[table.q < FINDING]
+    verb = "differ between the labels" if classes else "go with the label"
+    yield f"{len(findings):,} of {len(table):,} features {verb} at q < {FINDING} ({result.test})"
+    for row in findings[findings.same_as.isna()].head(_PRINTED).itertuples():
+        where = f"in {row.label}" if classes else "as the label rises"
+        way = "higher" if row.effect > 0 else "lower"
+        size = f"effect {row.effect:+.2f}, q {row.q:.2g}"
+        yield f"  {row.feature}: {way} {where} ({size}): {row.meaning}"
+    yield f"Wrote {out}"
+
+
+def _labelled(series: Collection) -> np.ndarray:
+    if series.labels is None or pd.Series(series.labels).nunique() < 2:
+        raise series.error("two labels or more are needed; name their column with --label-column")
+    return pd.notna(series.labels)
+
+
+def _readable(series: Collection) -> list[str]:
+    several = len(series.channels) > 1
+    return [name for name, one in SETS.items() if one.readable and (several or not one.together)]
+
+
+def _features(series: Collection, config: Config) -> Generator[str, None, pd.DataFrame]:
+    """A series that one set refuses, as too long or too smooth, still counts in the others."""
+    refused: list[str] = []
+    with computing(config):
+        table = feature_table(
+            series, config.set, config.feature_settings, config.jobs, None, refused
+        )
+    if refused:
+        yield f"Some features are missing for {len(refused):,} series, the first: {refused[0]}"
+    return table

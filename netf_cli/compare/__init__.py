@@ -1,0 +1,1 @@
+"""Which features differ between labelled groups, or go with a number."""

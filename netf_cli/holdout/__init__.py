@@ -1,0 +1,1 @@
+"""Honest scores: which series may test which, and what the answers are worth."""

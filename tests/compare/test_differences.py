@@ -1,0 +1,57 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+from netf_cli.compare.differences import differences
+from netf_cli.holdout.folds import SERIES, Units
+
+ALONE = Units(np.arange(60), SERIES)
+
+
+@pytest.fixture
+def features():
+    table = pd.DataFrame(np.random.default_rng(0).normal(size=(60, 4)), columns=[*"abcd"])
+    table["a"] += np.arange(60) % 3
+    table["b"] = table.b.round()
+    table.loc[::7, "c"] = np.nan
+    return table.assign(twin=-np.exp(table.a), flat=1 + 1e-15 * table.d, none=np.nan)
+
+
+@pytest.mark.parametrize("n_classes", [2, 3])
+def test_classes_get_scipy_s_tests_and_cliff_s_delta(features, n_classes):
+    target, names = np.minimum(np.arange(60) % 3, n_classes - 1), [*"xyz"[:n_classes]]
+    table = differences(features, target, ALONE, names).table
+    assert {*table.feature} == {*"abcd", "twin"}
+    assert table.same_as.dropna().tolist() == [table.feature[0]]
+    np.testing.assert_allclose(table.q, stats.false_discovery_control(table.p))
+    for row in table.itertuples():
+        samples = [features[row.feature][target == one].dropna() for one in range(n_classes)]
+        test = stats.mannwhitneyu if n_classes == 2 else stats.kruskal
+        assert row.p == pytest.approx(test(*samples).pvalue)
+        own = samples.pop(names.index(row.label)).to_numpy()
+        assert row.effect == pytest.approx(np.sign(own[:, None] - np.hstack(samples)).mean())
+
+
+def test_a_number_gets_spearman_s(features):
+    target = np.arange(60) % 3 + np.arange(60) / 100
+    for row in differences(features, target, ALONE, None).table.itertuples():
+        expected = stats.spearmanr(features[row.feature], target, nan_policy="omit")
+        assert (row.effect, row.p) == pytest.approx(tuple(expected))
+
+
+@pytest.mark.parametrize("classes", [None, ["x", "y"], ["x", "y", "z"]])
+@pytest.mark.parametrize("within", [False, True])
+def test_each_group_counts_once(classes, within):
+    units, alarms = Units(np.arange(360) // 20, "groups"), 0
+    for seed in range(40):
+        random = np.random.default_rng(seed)
+        cells = np.arange(360) // (5 if within else 20)
+        target = random.permutation(cells[-1] + 1)[cells] % (len(classes) if classes else 99)
+        values = random.normal(size=(72, 12))[cells] + 3 * random.normal(size=(18, 12))[units.codes]
+        found = differences(pd.DataFrame(values).add_prefix("f"), target, units, classes)
+        alarms += (found.table.q < 0.05).any()
+    assert alarms <= 4
+    values[:, 5] += (4 if within else 40) * target
+    best = differences(pd.DataFrame(values).add_prefix("f"), target, units, classes).table.iloc[0]
+    assert (best.feature, best.q < 0.05) == ("f5", True)

@@ -1,7 +1,6 @@
 """`netf classify`."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -11,7 +10,7 @@ from netf_cli.collection import Collection
 from netf_cli.commands import experiment
 from netf_cli.commands.config import DISTANCE, Config
 from netf_cli.commands.learning import KEYS, Task, Trial, feature_model, trial
-from netf_cli.commands.outputs import CLASSIFY_FILES, destination, result_folder
+from netf_cli.commands.outputs import Result, destination, result_folder
 from netf_cli.commands.running import distance_keys, plain_features, using, view_line
 from netf_cli.commands.saving import saving, wrote
 from netf_cli.features.columns import settings_of
@@ -21,6 +20,8 @@ from netf_cli.io.writing import write_table
 from netf_cli.report.tallies import in_reading_order
 
 _NEIGHBORS = (*DISTANCE, "neighbors")
+_TABLES = ("predictions", "probabilities", "scores", "confusion", "recall", "roc")
+_RESULT = Result("classify", ("report.html", *(f"{name}.csv" for name in _TABLES)))
 _MOST_CLASSES_PRINTED = 60
 
 
@@ -39,13 +40,12 @@ def _classify(config: Config) -> Iterator[str]:
     else:
         keys, what, method = config.given("set"), "netf classify", "Feature classifier"
     tuning = settings_of(config.set) if "set" in keys else ()
-    config = replace(config, window_label=config.window_label or "commonest")
     config = yield from using(config, (*KEYS, "classes", *keys), what, tuning)
-    task = Task("classify", partial(_checked, config), partial(_learn, config), by_neighbors)
+    task = Task(_RESULT, True, partial(_checked, config), partial(_learn, config), by_neighbors)
     found = yield from trial(config, task)
 
     out, (tables, scores) = destination(config, "classify"), _tables(found)
-    with saving(found.model, config), result_folder(out, config, CLASSIFY_FILES) as folder:
+    with saving(found.model, config), result_folder(out, config, _RESULT) as folder:
         for name, table in tables.items():
             write_table(table, folder / f"{name}.csv")
         if config.report:

@@ -11,7 +11,7 @@ from netf_cli.collection import Collection
 from netf_cli.commands.config import READING, Config
 from netf_cli.commands.feature_file import HoldsFeatures
 from netf_cli.commands.inputs import opened, understood
-from netf_cli.commands.outputs import check_folder, destination, result_folder
+from netf_cli.commands.outputs import Result, check_folder, destination, result_folder
 from netf_cli.commands.running import computing, using
 from netf_cli.compare.differences import FINDING, differences
 from netf_cli.features import SETS
@@ -23,13 +23,13 @@ from netf_cli.io.writing import write_table
 from netf_cli.report.tallies import in_reading_order, label_texts
 
 _KEYS = ("input", *READING, "set", "classes", "report")
-_FILES = {"differences.csv", "report.html"}
+_RESULT = Result("compare", ("differences.csv", "report.html"))
 _PRINTED = 5
 
 
 def run(config: Config) -> Iterator[str]:
     out, reading = destination(config, "compare"), opened(config)
-    check_folder(out, config, reading.paths)
+    check_folder(out, config, reading.paths, _RESULT)
     try:
         series = reading.collection()
     except HoldsFeatures as found:
@@ -56,7 +56,7 @@ def run(config: Config) -> Iterator[str]:
     if result.table.empty:
         raise series.error("no feature can be tested: too few independent series, or all alike")
     table = result.table.assign(meaning=result.table.feature.map(words))
-    with result_folder(out, config, _FILES) as folder:
+    with result_folder(out, config, _RESULT) as folder:
         write_table(table, folder / "differences.csv")
         if config.report:
             from netf_cli.report.differences import write_differences_report
@@ -69,7 +69,7 @@ def run(config: Config) -> Iterator[str]:
     verb = "differ between the labels" if classes else "go with the label"
     yield f"{len(findings):,} of {len(table):,} features {verb} at q < {FINDING} ({result.test})"
     for row in findings[findings.same_as.isna()].head(_PRINTED).itertuples():
-        where = f"in {row.label}" if classes else "as the label rises"
+        where = f"for {row.label!r}" if classes else "as the label rises"
         way = "higher" if row.effect > 0 else "lower"
         size = f"effect {row.effect:+.2f}, q {row.q:.2g}"
         yield f"  {row.feature}: {way} {where} ({size}): {row.meaning}"

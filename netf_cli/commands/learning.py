@@ -10,7 +10,7 @@ import pandas as pd
 from netf_cli.collection import Collection, Ints
 from netf_cli.commands.config import READING, Config
 from netf_cli.commands.inputs import opened, understood
-from netf_cli.commands.outputs import check_folder, destination
+from netf_cli.commands.outputs import Result, check_folder, destination
 from netf_cli.commands.running import computing
 from netf_cli.commands.saving import check_save
 from netf_cli.errors import InputError, option
@@ -22,7 +22,8 @@ KEYS = ("input", *READING, "predict", "folds", "leave_one_out", "save", "report"
 
 
 class Task(NamedTuple):
-    name: str
+    result: Result
+    is_class: bool
     checked: Callable[[Collection], Collection]
     """Refuses labels that are not of the task's kind; may convert them."""
     learn: Learner
@@ -59,8 +60,10 @@ def unfamiliar_line(count: int, total: int) -> str:
 def trial(config: Config, task: Task) -> Generator[str, None, Trial]:
     """Read the inputs, learn and predict. Yields the lines on what was read."""
     _check_options(config)
-    out, reading = destination(config, task.name), opened(config)
-    check_folder(out, config, reading.paths)
+    out, reading = destination(config, task.result.command), opened(config)
+    rule = config.window_label or ("commonest" if task.is_class else "mean")
+    reading.options = replace(reading.options, window_label=rule)
+    check_folder(out, config, reading.paths, task.result)
     check_save(config, reading.paths)
     series = reading.collection()
     yield from understood(reading)
@@ -77,7 +80,7 @@ def trial(config: Config, task: Task) -> Generator[str, None, Trial]:
     known, asked = series.take(teaching if teaching.any() else labelled), None
     if config.predict:
         reading = opened_alike(config.predict, series.read_with, config)
-        check_folder(out, config, reading.paths)
+        check_folder(out, config, reading.paths, task.result)
         check_save(config, reading.paths)
         asked, held_out = reading.collection(), config.predict
         yield from understood(reading)
@@ -111,12 +114,15 @@ def _check_options(config: Config) -> None:
 
 
 def _validated(config: Config, task: Task, known: Collection) -> Trial:
-    is_class = task.name == "classify"
     try:
         if config.leave_one_out:
-            found = leave_one_out(task.learn, known, is_class, config.seed, task.leaves_out_exactly)
+            found = leave_one_out(
+                task.learn, known, task.is_class, config.seed, task.leaves_out_exactly
+            )
         else:
-            found = cross_validate(task.learn, known, is_class, config.folds or FOLDS, config.seed)
+            found = cross_validate(
+                task.learn, known, task.is_class, config.folds or FOLDS, config.seed
+            )
     except Untestable as problem:
         raise InputError(f"{problem}. --predict FILE learns without a test") from None
     model = task.learn(known) if config.save else None

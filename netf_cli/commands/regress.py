@@ -9,7 +9,7 @@ import pandas as pd
 from netf_cli.collection import Collection
 from netf_cli.commands.config import Config
 from netf_cli.commands.learning import KEYS, Task, feature_model, trial
-from netf_cli.commands.outputs import destination, result_folder
+from netf_cli.commands.outputs import Result, destination, result_folder
 from netf_cli.commands.running import using, view_line
 from netf_cli.commands.saving import saving, wrote
 from netf_cli.features.columns import settings_of
@@ -18,23 +18,22 @@ from netf_cli.holdout.scores import regression_scores
 from netf_cli.io.writing import write_table
 from netf_cli.regress.feature_regressor import FeatureRegressor
 
-_FILES = {"predictions.csv", "scores.csv", "report.html"}
+_RESULT = Result("regress", ("predictions.csv", "scores.csv", "report.html"))
 
 
 def run(config: Config) -> Iterator[str]:
     sets = config.given("set")
-    config = replace(config, window_label=config.window_label or "mean")
     tuning = settings_of(config.set) if sets else ()
     config = yield from using(config, (*KEYS, *sets), "netf regress", tuning)
 
     def learn(known: Collection) -> FeatureRegressor:
         return feature_model(FeatureRegressor, config).fit(known, known.labels)
 
-    found = yield from trial(config, Task("regress", _checked, learn))
+    found = yield from trial(config, Task(_RESULT, False, _checked, learn))
     judged, units = found.judged
     scores = regression_scores(judged, units) if len(judged) else {}
     out, held_out = destination(config, "regress"), f"Feature regressor {found.held_out}"
-    with saving(found.model, config), result_folder(out, config, _FILES) as folder:
+    with saving(found.model, config), result_folder(out, config, _RESULT) as folder:
         write_table(found.answers, folder / "predictions.csv")
         if scores:
             write_table(pd.DataFrame([scores]), folder / "scores.csv")

@@ -41,7 +41,7 @@ def differences(
         kept = mixed.to_numpy()[units.codes]
         values = features[kept].set_axis(pd.MultiIndex.from_frame(rows[kept]))
         effects, p = _within_units(values, classes)
-        test = "Wilcoxon's signed-rank test, within each of"
+        test = "the Wilcoxon signed-rank test, within each of"
     else:
         values = _one_row_each(features, rows, classes)
         effects, p, test = _between_units(values, classes)
@@ -88,13 +88,8 @@ def _between_units(values: pd.DataFrame, classes: Any) -> tuple[Floats, Floats, 
             test = _by_class if classes else _by_number
             test_effects, p[columns] = test(table[:, columns][rows], target[rows], len(effects))
             effects[:, columns] = test_effects
-    if not classes:
-        return effects, p, "Spearman's rank correlation, over"
-    return (
-        effects,
-        p,
-        f"{'Mann and Whitney' if len(classes) == 2 else 'Kruskal and Wallis'}' test, over",
-    )
+    name = "Mann-Whitney" if len(effects) == 2 else "Kruskal-Wallis" if classes else "Spearman"
+    return effects, p, f"the {name} test, over"
 
 
 def _by_class(table: Floats, target: Ints, n_classes: int) -> tuple[Floats, Floats]:

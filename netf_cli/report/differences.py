@@ -54,7 +54,8 @@ def write_differences_report(
 
     def leader(row: Any) -> Leader:
         own = values[row.feature].dropna()
-        axis = Axis.around(own.quantile([0.02, 0.98], interpolation="nearest"))
+        low, high = own.quantile([0.1, 0.9])
+        axis = Axis.around(own.clip(2 * low - high, 2 * high - low) if high > low else own)
         dots = own.sample(min(len(own), _DOTS), random_state=0)
         strips = _strips(own, dots, axis, classes.index(row.label)) if classes else []
         twins = table.feature[table.same_as == row.feature].tolist()

@@ -79,7 +79,7 @@ def test_regression_beats_a_guess_and_its_model_predicts_alike(netf):
 def test_next_week_s_raw_file_is_treated_alike(netf):
     def week(first, seed):
         hours = pd.date_range(first, periods=24 * 14, freq="h")
-        busy = hours.dayofweek < 5
+        busy = hours.day_of_week < 5
         noise = np.random.default_rng(seed).normal(size=len(hours)) / 50
         load = np.exp(noise + busy * (hours.hour // 8 == 1))
         return pd.DataFrame({"when": hours, "kW": load, "day": np.where(busy, "work", "rest")})
@@ -91,7 +91,8 @@ def test_next_week_s_raw_file_is_treated_alike(netf):
     netf("predict m new.csv --out p.csv")
     found = pd.read_csv("p.csv", parse_dates=["start"])
     assert (
-        found.predicted.tolist() == np.where(found.start.dt.dayofweek < 5, "work", "rest").tolist()
+        found.predicted.tolist()
+        == np.where(found.start.dt.day_of_week < 5, "work", "rest").tolist()
     )
     assert len(found) >= 13
     raw = new.drop(columns="day")

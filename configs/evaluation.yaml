@@ -7,6 +7,7 @@ evaluation:
     clustering: [design, confirm, further, uea, uea-unequal]
     classification: [design, confirm, further, uea, uea-unequal]
     regression: [tser]
+    outliers: [design, confirm, further]
   totals:
     ucr45: [design, confirm]
   groups:

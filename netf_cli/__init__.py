@@ -16,6 +16,7 @@ _HOMES = {
     "InputError": "errors",
     "NearestNeighborClassifier": "classify.neighbors",
     "NetF": "transform.netf",
+    "OutlierDetector": "outliers.detector",
     "SeriesClusterer": "cluster.series_clusterer",
     "adaptive_sample": "sampling",
     "dtw": "distances.warping",
@@ -26,6 +27,7 @@ _HOMES = {
     "quantile_graph": "graphs.quantile",
     "read": "datasets.read",
     "save": "models.file",
+    "search": "matching.search",
 }
 
 if TYPE_CHECKING:
@@ -46,8 +48,10 @@ if TYPE_CHECKING:
     from netf_cli.graphs.visibility_graphs import (
         natural_visibility_graph as natural_visibility_graph,
     )
+    from netf_cli.matching.search import search as search
     from netf_cli.models.file import load as load
     from netf_cli.models.file import save as save
+    from netf_cli.outliers.detector import OutlierDetector as OutlierDetector
     from netf_cli.regress.feature_regressor import FeatureRegressor as FeatureRegressor
     from netf_cli.sampling import adaptive_sample as adaptive_sample
     from netf_cli.transform.netf import NetF as NetF

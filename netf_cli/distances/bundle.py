@@ -136,11 +136,17 @@ def set_lanes(bundle: Bundle, columns: int, series: Series, chosen: Ints) -> tup
                 target[row, lane] = source[row]
             for row in range(len(source), longest + ROWS_PER_PASS):
                 target[row, lane] = source[-1]
+    set_bounds(bundle, shortest, longest, columns)
+    return shortest, longest
+
+
+@inline
+def set_bounds(bundle: Bundle, shortest: int, longest: int, columns: int) -> None:
+    """The last step before a sweep, once the lanes have their values, lengths and limits."""
     _tighten_limits(bundle, longest, columns)
     _bound_remaining_rows(bundle, longest)
     if len(bundle.walls):
         _raise_walls(bundle, shortest, longest, columns)
-    return shortest, longest
 
 
 @inline

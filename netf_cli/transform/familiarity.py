@@ -8,6 +8,7 @@ from netf_cli.collection import Collection, Floats
 from netf_cli.distances.nearest import Places, as_panels, nearest_distances
 from netf_cli.features.pipeline import Job, run_step
 from netf_cli.transform.outline import Outline, chunks
+from netf_cli.transform.overlap import places_by_overlap
 
 _SHARE_MARKED = 0.01
 _TAIL = 0.25
@@ -58,15 +59,6 @@ class Familiarity:
         crowd[np.isinf(crowd)] = 0
         reach = np.clip(_CROWD_SHARE * crowd, self._limit, _MOST_LIMITS * self._limit)
         return nearest_distances(points, self._panels, enough=self._limit) / reach
-
-
-def places_by_overlap(series: Collection) -> Places:
-    """Each series meets itself, and a window meets those that share a point with it."""
-    if series.windows is None:
-        return Places(np.arange(len(series)), np.arange(len(series)) + 1)
-    _, _, _, first, stop = series.windows
-    shifts = np.unique(series.windows.series.astype(str), return_inverse=True)[1] * stop.max()
-    return Places(first + shifts, stop + shifts)
 
 
 def _places_by_group(series: Collection) -> Places:

@@ -101,7 +101,8 @@ def _measure(values: Floats, offsets: Ints, lags: Ints, table: Floats) -> None:
     """Fill all columns but the level and the spread, from standardised series."""
     for row in range(len(table)):
         z, out = values[offsets[row] : offsets[row + 1]], table[row]
-        _extremes(z, out[2:8])
+        _extremes(z, out[2:7])
+        out[7] = np.log(_worst_noise(z) + _SMOOTH)
         for slot, lag in enumerate(lags):
             out[8 + slot] = np.log(_mean_change(z, min(lag, len(z) - 1)) + _SMOOTH)
         for part in range(_PARTS):
@@ -116,18 +117,30 @@ def _measure(values: Floats, offsets: Ints, lags: Ints, table: Floats) -> None:
 @inline
 def _extremes(z: Floats, out: Floats) -> None:
     high = low = z[0]
-    jump = kink = kinks = step = 0.0
+    jump = kink = step = 0.0
     still = longest = 0
     for point in range(1, len(z)):
         before, step = step, z[point] - z[point - 1]
         high, low, jump = max(high, z[point]), min(low, z[point]), max(jump, abs(step))
-        bend = abs(step - before) if point > 1 else 0.0
-        kink, kinks = max(kink, bend), kinks + bend
+        kink = max(kink, abs(step - before) if point > 1 else 0.0)
         still = still + 1 if step == 0 else 0
         longest = max(longest, still)
     out[0], out[1] = np.log1p(high), np.log1p(-low)
     out[2], out[3] = np.log(jump + _SMOOTH), np.log(kink + _SMOOTH)
-    out[4], out[5] = 4 * longest / len(z), np.log(kinks / len(z) + _SMOOTH)
+    out[4] = 4 * longest / len(z)
+
+
+@inline
+def _worst_noise(z: Floats) -> float:
+    """The mean size of the third differences, in the quarter of the series where it is greatest."""
+    count = len(z) - 3
+    worst = previous = 0.0
+    for eighth in range(8 if count > 0 else 0):
+        total = 0.0
+        for point in range(eighth * count // 8, (eighth + 1) * count // 8):
+            total += abs(z[point + 3] - z[point] - 3 * (z[point + 2] - z[point + 1]))
+        worst, previous = max(worst, (previous + total) * 4 / count), total
+    return worst
 
 
 @inline

@@ -17,5 +17,6 @@ TASKS: "Registry[Task]" = Registry(
         "clustering": ".clustering:CLUSTERING",
         "classification": ".learning:CLASSIFICATION",
         "regression": ".learning:REGRESSION",
+        "outliers": ".outliers:OUTLIERS",
     },
 )

@@ -1,0 +1,1 @@
+"""The series, or the stretches within series, that are nearest to a query."""

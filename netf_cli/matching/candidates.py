@@ -1,0 +1,51 @@
+"""The best stretches that do not overlap: the best of all, then the best of those clear of it..."""
+
+from threading import Lock
+
+import numpy as np
+
+from netf_cli.collection import Floats, Ints
+from netf_cli.transform.overlap import best_apart
+
+_DECIMALS = 10  # Copies of a shape at other levels and scales differ by rounding, and should tie.
+
+
+class Candidates:
+    """The stretches seen so far that may be among the best. Threads may share it.
+
+    No stretch overlaps two that are nearly twice its length apart. So once `count` such stretches
+    are known, each will be taken or give way to a better one, and nothing worse is needed.
+    """
+
+    def __init__(self, count: int, length: int) -> None:
+        self._count, self._length = count, length
+        self._starts, self._distances = np.empty(0, np.int64), np.empty(0)
+        self._settled = 0
+        self._lock = Lock()
+        self.limit = np.inf
+        """No stretch that is farther can be among the best."""
+
+    def add(self, starts: Ints, distances: Floats) -> None:
+        distances = distances.round(_DECIMALS)
+        with self._lock:
+            near = distances <= self.limit
+            self._starts = np.concatenate((self._starts, starts[near]))
+            self._distances = np.concatenate((self._distances, distances[near]))
+            if len(self._starts) > self._settled + self._settled // 8:
+                if len(spaced := self._ranked_apart(2 * self._length - 1)) == self._count:
+                    self._keep(slice(spaced[-1] + 1))
+                    self.limit = self._distances[-1]
+                self._settled = len(self._starts)
+
+    def best(self) -> tuple[Ints, Floats]:
+        """Starts and distances, from the nearest on. Of equally near ones the earlier is first."""
+        taken = self._ranked_apart(self._length)
+        return self._starts[taken], self._distances[taken]
+
+    def _ranked_apart(self, length: int) -> Ints:
+        self._keep(np.lexsort((self._starts, self._distances)))
+        starts = self._starts
+        return best_apart(starts, starts + length, np.arange(len(starts)), self._count)
+
+    def _keep(self, rows: Ints | slice) -> None:
+        self._starts, self._distances = self._starts[rows], self._distances[rows]

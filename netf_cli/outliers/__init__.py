@@ -1,0 +1,1 @@
+"""How odd each series is, among the others or beside normal ones."""

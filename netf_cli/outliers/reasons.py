@@ -1,0 +1,65 @@
+"""What is odd about a series, in plain words: how its outline differs from ordinary ones'."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from netf_cli.collection import Collection, Floats, Ints, offsets_of
+from netf_cli.transform.outline import ASPECTS, Outline
+
+_ORDINARY, _TYPICAL = 500, 6
+_REASONS = 3
+_CLEAR = 3.0  # standard deviations of ordinary series
+
+# For a value below that of typical series, and for one above it.
+_WORDS = {
+    "level": ("lies lower", "lies higher"),
+    "spread": ("varies less", "varies more"),
+    "peaks": ("has other peaks and dips", "has a peak or dip that stands out"),
+    "jumps": ("lacks the usual sharp steps", "has a sudden jump or spike"),
+    "stillness": ("lacks the usual flat stretch", "stays at one value for a while"),
+    "noise": ("is smoother", "is noisier"),
+    "rhythm": ("changes more slowly", "changes faster"),
+    "course": ("rises and falls at other times",) * 2,
+}
+
+
+class Explanation(NamedTuple):
+    typical: Ints
+    """The rows of the ordinary series that are most like it."""
+    channels: list[int]
+    """From the one that differs most."""
+    reasons: list[str]
+
+
+def explained(odd: Collection, ordinary: Collection, rows: Ints) -> list[Explanation]:
+    """Each of `odd` beside those `rows` of `ordinary`."""
+    rows = rows[np.random.default_rng(0).permutation(len(rows))[:_ORDINARY]]
+    outline = Outline()
+    known = outline.fit_transform(ordinary.take(rows), 1)
+    found = []
+    for one in odd.runs(1):
+        gaps = outline(one) - known
+        # By logarithms, so that what is odd about it does not choose them.
+        nearest = np.argsort(np.log1p(gaps**2).sum(axis=1), kind="stable")[:_TYPICAL]
+        found.append(_explanation(one, gaps[nearest].mean(axis=0), rows[nearest]))
+    return found
+
+
+def _explanation(one: Collection, gaps: Floats, typical: Ints) -> Explanation:
+    starts = offsets_of(list(ASPECTS.values()))[:-1]
+    gaps = gaps.reshape(len(one.channels), -1)
+    sizes = np.sqrt(np.add.reduceat(gaps**2, starts, axis=1))
+    higher = np.add.reduceat(gaps, starts, axis=1) > 0
+    jumps, noise = (sizes[:, list(ASPECTS).index(name)] for name in ("jumps", "noise"))
+    noise[noise < jumps] = 0  # One spike passes for noise too.
+    constant = (one.data == one.data[:, :1]).all(axis=1)
+    reasons = []
+    for place in np.argsort(-sizes, axis=None, kind="stable"):
+        channel, aspect = divmod(int(place), len(ASPECTS))
+        if sizes[channel, aspect] >= _CLEAR:
+            words = _WORDS[list(ASPECTS)[aspect]][int(higher[channel, aspect])]
+            subject = one.channels[channel] if len(one.channels) > 1 else "It"
+            reasons.append(f"{subject} {'is flat throughout' if constant[channel] else words}")
+    channels = np.argsort(-sizes.max(axis=1), kind="stable").tolist()
+    return Explanation(typical, channels, list(dict.fromkeys(reasons))[:_REASONS])

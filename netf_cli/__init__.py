@@ -23,9 +23,12 @@ _HOMES = {
     "extract_features": "features.extract",
     "horizontal_visibility_graph": "graphs.visibility_graphs",
     "load": "models.file",
+    "multilayer_graph": "graphs.multilayer",
     "natural_visibility_graph": "graphs.visibility_graphs",
+    "ordinal_graph": "graphs.ordinal",
     "quantile_graph": "graphs.quantile",
     "read": "datasets.read",
+    "recurrence_graph": "graphs.recurrence",
     "save": "models.file",
     "search": "matching.search",
 }
@@ -41,7 +44,10 @@ if TYPE_CHECKING:
     from netf_cli.errors import InputError as InputError
     from netf_cli.features.extract import extract_features as extract_features
     from netf_cli.graphs.graph import Graph as Graph
+    from netf_cli.graphs.multilayer import multilayer_graph as multilayer_graph
+    from netf_cli.graphs.ordinal import ordinal_graph as ordinal_graph
     from netf_cli.graphs.quantile import quantile_graph as quantile_graph
+    from netf_cli.graphs.recurrence import recurrence_graph as recurrence_graph
     from netf_cli.graphs.visibility_graphs import (
         horizontal_visibility_graph as horizontal_visibility_graph,
     )

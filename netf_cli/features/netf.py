@@ -7,9 +7,8 @@ import numpy as np
 from netf_cli.collection import Collection, Floats
 from netf_cli.features.feature_set import ZSCORE, FeatureSet
 from netf_cli.graphs import KINDS, limits
-from netf_cli.measures.network import measure_series
+from netf_cli.measures.network import NETF_NAMES, measure_series
 
-MEASURES = ("degree", "path_length", "communities", "clustering", "modularity")
 _MEANINGS = {
     "wnvg_degree": "small steps and open views between points",
     "wnvg_path_length": "hops between points along lines of sight",
@@ -41,12 +40,12 @@ def _compute(
     blocks = []
     for graph in graphs:
         settings = {"quantiles": quantiles} if graph == "qg" else {"zscore": zscore}
-        blocks.append(measure_series(KINDS[graph], series, MEASURES, **settings))
+        blocks.append(measure_series(KINDS[graph], series, NETF_NAMES, **settings))
     return np.hstack(blocks)
 
 
 def _feature_set(*graphs: str) -> FeatureSet:
-    names = [f"{graph}_{measure}" for graph in graphs for measure in MEASURES]
+    names = [f"{graph}_{measure}" for graph in graphs for measure in NETF_NAMES]
     columns = {name: _MEANINGS[name] for name in names}
     settings = (limits.QUANTILES,) * ("qg" in graphs) + (ZSCORE,)
     whole = "netf" if len(graphs) == 1 else ""

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from netf_cli.collection import Ints
-from netf_cli.graphs.links import Links, undirected
-from netf_cli.jit import allocating
+from netf_cli.collection import Floats, Ints
+from netf_cli.graphs.links import Links, Nodes, from_arcs, undirected
+from netf_cli.jit import allocating, kernel
 
 FULL = 1 << 14
 """The nodes and links from which a batch takes no further graph, so that it stays in the cache."""
@@ -26,6 +26,12 @@ def batches(build: Callable[..., Batch], offsets: Ints, *data: Any) -> Iterator[
     while first < len(offsets) - 1:
         yield (batch := build(first, offsets, *data))
         first += len(batch.bounds) - 1
+
+
+@kernel
+def summed_arcs(source: Nodes, target: Nodes, weight: Floats, n_nodes: int) -> Links:
+    """`from_arcs`, for builders written in Python."""
+    return from_arcs(source, target, weight, n_nodes)
 
 
 @allocating

@@ -1,6 +1,6 @@
 """The sizes past which a series is refused, before memory runs out."""
 
-from netf_cli.errors import InputError, worded
+from netf_cli.errors import InputError, option, worded
 from netf_cli.settings import Setting
 
 MAX_LENGTH = 5_000_000
@@ -11,10 +11,6 @@ MAX_QUANTILES = 10_000
 QUANTILES = Setting("quantiles", int, 50, "Nodes of the quantile graph.", 1, MAX_QUANTILES + 1)
 
 TOO_LONG = f"it has more than {MAX_LENGTH:,} points"
-TOO_MANY_EDGES = (
-    f"its natural visibility graph has more than {MAX_EDGES:,} edges, as long smooth or convex"
-    " curves have"
-)
 TOO_MUCH_WALKING = (
     f"finding its graphs' communities would take more than {MAX_WALK_STEPS:.0e} steps, as for long"
     " smooth or wandering curves"
@@ -24,11 +20,17 @@ TOO_MUCH_WALKING = (
 class TooLarge(InputError):
     """A series past a limit. `index` is its graph's place in a batch."""
 
-    def __init__(self, cause: str, index: int = 0) -> None:
+    def __init__(self, cause: str, index: int = 0, setting: str = "") -> None:
         super().__init__(cause)
-        self.index = index
+        self.index, self._setting = index, setting
 
     def __str__(self) -> str:
+        lower = f"lower {option(self._setting).rstrip('=')}, " if self._setting else ""
         cut = worded("--window", "netf.read(X, window=...)")
         thin = worded("`netf sample`", "netf.adaptive_sample")
-        return f"{self.args[0]}; cut it up with {cut}, or thin it out with {thin}"
+        return f"{self.args[0]}; {lower}cut it up with {cut}, or thin it out with {thin}"
+
+
+def too_dense(graph: str, setting: str = "", index: int = 0) -> TooLarge:
+    """`setting` is one that makes such a graph denser."""
+    return TooLarge(f"its {graph} has more than {MAX_EDGES:,} edges", index, setting)

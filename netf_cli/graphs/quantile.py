@@ -1,15 +1,17 @@
 """The quantile graph: a node for each quantile bin, an arc for each transition between bins."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from netf_cli.collection import Collection, Floats, Ints, checked_series
+from netf_cli.collection import Collection, Floats, Ints
 from netf_cli.graphs.batch import FULL, Batch, batches, packed
 from netf_cli.graphs.graph import Graph, Kind
 from netf_cli.graphs.limits import QUANTILES
 from netf_cli.graphs.links import Links, from_arcs
+from netf_cli.graphs.series import one_series
 from netf_cli.jit import inline, kernel
 
 
@@ -19,11 +21,14 @@ def quantile_graph(y: ArrayLike, quantiles: int = QUANTILES.default) -> Graph:
     >>> quantile_graph([1, 2, 3, 4], quantiles=2).to_scipy().toarray().tolist()
     [[0.5, 0.5], [0.0, 1.0]]
     """
-    values, n_bins = checked_series(y)[0], QUANTILES.checked(quantiles)
+    values, n_bins = one_series(y).values, QUANTILES.checked(quantiles)
     ordered = np.sort(values)
     start, target, weight = quantile_links(values, ordered, n_bins)
-    nodes = {"upper_bound": bin_ceilings(ordered, n_bins)}
-    return Graph(start, target, weight.copy, nodes, directed=True)
+    ceilings = bin_ceilings(ordered, n_bins)
+    visits = partial(np.searchsorted, ceilings, values)
+    return Graph(
+        start, target, weight.copy, {"upper_bound": ceilings}, directed=True, visits=visits
+    )
 
 
 def _batches(series: Collection, quantiles: int = QUANTILES.default) -> Iterator[Batch]:

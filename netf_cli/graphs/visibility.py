@@ -6,6 +6,7 @@ the few links of its predecessor, and no hidden stretch is ever scanned.
 """
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,25 +16,48 @@ from netf_cli.graphs.links import Nodes
 from netf_cli.jit import allocating, inline, kernel, routine, signed, unsigned
 
 _ROUNDING = 2 * np.finfo(np.float64).eps
+_SINGLE_ROUNDING = float(np.finfo(np.float32).eps)
+_SINGLE_BY_CHANCE = 2.0**21  # Round numbers, such as eighths, need fewer bits than this.
 _HUGE, _TINY = 2.0**500, 2.0**-500
 _AT_ONCE = 4
+
+
+class Terrain(NamedTuple):
+    heights: Floats
+    times: Floats
+    rounding: float
+    """How far rounding may have moved a height, for each unit of its size."""
+    blur: float
+    """How far rounding may have moved a time."""
+
+
+@allocating
+def terrain_of(values: Floats, times: Floats) -> Terrain:
+    return Terrain(_in_safe_range(values), times, _value_rounding(values), _time_rounding(times))
+
+
+@allocating
+def with_room(target: Nodes, n_edges: int, more: int) -> Nodes:
+    """`target`, or a larger copy of its first `n_edges`, with room for `more`."""
+    if n_edges + more <= len(target):
+        return target
+    larger = np.empty(max(min(3 * len(target), MAX_EDGES), n_edges) + 2 * more, np.uint32)
+    for edge in range(n_edges):
+        larger[edge] = target[edge]
+    return larger
 
 
 @kernel
 def natural_links(values: Floats, times: Floats) -> tuple[Nodes, Nodes]:
     """The natural visibility graph's `start` and `target`. It stops once past `MAX_EDGES`."""
     n_points = len(values)
-    heights = _in_safe_range(values)
-    blur = _time_rounding(times)
+    terrain = terrain_of(values, times)
     start = np.zeros(n_points + 1, np.uint32)
     target = np.empty(8 * n_points, np.uint32)
-    linked = _link_natural(heights, times, blur, start, target, signed(1))
+    linked = _link_natural(terrain, start, target, signed(1))
     while linked < n_points and start[linked] <= MAX_EDGES:
-        larger = np.empty(min(3 * len(target), MAX_EDGES + n_points), np.uint32)
-        for edge in range(start[linked]):
-            larger[edge] = target[edge]
-        target = larger
-        linked = _link_natural(heights, times, blur, start, target, linked)
+        target = with_room(target, signed(start[linked]), n_points)
+        linked = _link_natural(terrain, start, target, linked)
     start[linked:] = start[linked]
     return start, target[: signed(start[-1])]
 
@@ -68,12 +92,10 @@ def horizontal_links(values: Floats) -> tuple[Nodes, Nodes]:
 
 
 @routine
-def _link_natural(
-    heights: Floats, times: Floats, blur: float, start: Nodes, target: Nodes, first: int
-) -> int:
+def _link_natural(terrain: Terrain, start: Nodes, target: Nodes, first: int) -> int:
     """Link the points from `first` on, while `target` has room. Returns the first one left."""
     n_edges = signed(start[first])
-    for point in range(first, len(heights)):
+    for point in range(first, len(terrain.heights)):
         if n_edges + point > len(target):
             return point
         seen = point - 1
@@ -82,36 +104,45 @@ def _link_natural(
             n_edges += 1
             # What `seen` sees rises ever more steeply, so the farthest tells whether any will do.
             low, high = signed(start[seen]), signed(start[seen + 1]) - 1
-            if high < low or not _sees_past(heights, times, blur, point, seen, target[high]):
+            if high < low or not sees_past(terrain, point, seen, target[high]):
                 break
             first_link = low
             while low < high:  # Mostly it is one of the nearest, so the probes gallop from there.
                 probe = min(low + (low - first_link) // 2, (low + high) // 2)
-                if _sees_past(heights, times, blur, point, seen, target[probe]):
+                if sees_past(terrain, point, seen, target[probe]):
                     high = probe
                 else:
                     low = probe + 1
             seen = signed(target[low])
         start[point + 1] = n_edges
-    return len(heights)
+    return len(terrain.heights)
 
 
 @inline
-def _sees_past(
-    heights: Floats, times: Floats, blur: float, point: int, near: int, far: int
-) -> bool:
-    """Whether `near` lies below the line from `point` to `far` by more than rounding explains.
-
-    `blur` is the rounding of the times.
-    """
+def sees_past(terrain: Terrain, point: int, near: int, far: int) -> bool:
+    """Whether `near` lies below the line from `point` to `far` by more than rounding explains."""
+    heights, times = terrain.heights, terrain.times
     to_near, to_far = times[point] - times[near], times[near] - times[far]
     rise_here, rise_there = heights[point] - heights[near], heights[far] - heights[near]
     clearance = rise_there * to_near + rise_here * to_far
     if clearance <= 0.0:
         return False
     size = abs(heights[near])
-    rounding = (abs(heights[far]) + size) * to_near + (abs(heights[point]) + size) * to_far
-    return clearance > _ROUNDING * rounding + blur * (abs(rise_here) + abs(rise_there))
+    sizes = (abs(heights[far]) + size) * to_near + (abs(heights[point]) + size) * to_far
+    return clearance > terrain.rounding * sizes + terrain.blur * (abs(rise_here) + abs(rise_there))
+
+
+@routine
+def _value_rounding(values: Floats) -> float:
+    """That of float32 if the values' own digits show that they were held in it."""
+    is_single = False
+    for value in values:
+        if np.float32(value) != value:
+            return float(_ROUNDING)
+        if not is_single and value != np.floor(value):
+            digits = math.frexp(value)[0] * _SINGLE_BY_CHANCE
+            is_single = digits != np.floor(digits)
+    return _SINGLE_ROUNDING if is_single else float(_ROUNDING)
 
 
 @routine

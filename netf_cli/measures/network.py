@@ -5,29 +5,53 @@ from typing import Any
 
 import numpy as np
 
-from netf_cli.collection import Collection, Floats
+from netf_cli.collection import Collection, Floats, Ints
+from netf_cli.errors import InputError, unknown_name
 from netf_cli.graphs.batch import Batch, arcs_of, edges_of
 from netf_cli.graphs.graph import Kind
 from netf_cli.graphs.limits import TOO_MUCH_WALKING, TooLarge
-from netf_cli.graphs.links import both_ways
+from netf_cli.graphs.links import Nodes, both_ways
 from netf_cli.jit import kernel
 from netf_cli.measures.clustering import transitivity
+from netf_cli.measures.degrees import assortativity_and_entropy, mean_strength
 from netf_cli.measures.paths.horizontal import horizontal_path_length
 from netf_cli.measures.paths.natural import natural_path_length
-from netf_cli.measures.paths.search import directed_path_length
+from netf_cli.measures.reach import path_measures
 from netf_cli.measures.walktrap.communities import walktrap
 from netf_cli.measures.walktrap.pages import Pool, pool_for
+
+NETF_NAMES = ("degree", "path_length", "communities", "clustering", "modularity")
+MAX_SEARCH = 10**11
+"""Nodes times edges, for the paths between all pairs."""
+
+_SEARCHED = ("path_length", "efficiency", "diameter")
+_WEAKEST = 1e-12
 
 
 def measure(batch: Batch, names: Sequence[str], paths: str = "search") -> Floats:
     """(graphs, names). `paths` names the way to find path lengths that suits these graphs."""
+    for name in names:
+        if name not in NAMES:
+            raise unknown_name("measure", str(name), NAMES)
+    fills = {own: fill for own, fill in MEASURES.items() if {*own} & {*names}}
+    if paths in PATHS and {*names} & {*_SEARCHED} == {"path_length"}:
+        del fills[_SEARCHED]
+        fills["path_length",] = PATHS[paths]
+    if _SEARCHED in fills and np.diff(batch.bounds, axis=0).prod(axis=1).max() > MAX_SEARCH:
+        raise too_slow([name for name in _SEARCHED if name in names], MAX_SEARCH)
     found: dict[str, Floats] = {}
-    for own, fill in (MEASURES | {("path_length",): PATHS[paths]}).items():
-        if set(own) & set(names):
-            rows = np.zeros((len(batch.bounds) - 1, len(own)))
-            fill(batch, rows)
-            found |= dict(zip(own, rows.T, strict=True))
+    for own, fill in fills.items():
+        rows = np.zeros((len(batch.bounds) - 1, len(own)))
+        fill(batch, rows)
+        found |= dict(zip(own, rows.T, strict=True))
     return np.column_stack([found[name] for name in names])
+
+
+def too_slow(names: Sequence[str], limit: int) -> InputError:
+    return InputError(
+        f"the graph is too large for {', '.join(names)}: its nodes times its edges are over"
+        f" {limit:.0e}; name only other measures, or take a shorter series"
+    )
 
 
 def measure_series(kind: Kind, series: Collection, names: Sequence[str], **settings: Any) -> Floats:
@@ -41,44 +65,53 @@ def measure_series(kind: Kind, series: Collection, names: Sequence[str], **setti
     return np.concatenate(blocks)
 
 
-def _communities(batch: Batch, rows: Floats) -> None:
+def _walkable(batch: Batch) -> Batch:
+    """A random walk needs positive, finite weights: it takes their sizes, and 0 as tiny."""
+    weight = batch.links.weight
+    if weight.min(initial=1) > 0 and weight.max(initial=1) < np.inf:
+        return batch
+    sizes = np.nan_to_num(np.abs(weight))
+    sizes = np.maximum(sizes / (sizes.max() or 1), _WEAKEST)
+    return batch._replace(links=batch.links._replace(weight=sizes))
+
+
+def communities_of(batch: Batch) -> Ints:
+    """Each node's community in the batch's only graph, numbered in the order of their nodes."""
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
+    n_nodes, rows = len(batch.links.start) - 1, np.zeros((1, 2))
+    merges = _communities(batch, rows)[: n_nodes - int(rows[0, 0])]
+    merged = coo_array((np.ones(len(merges)), tuple(merges.T)), (n_nodes, n_nodes))
+    labels: Ints = connected_components(merged, directed=False)[1].astype(np.int64)
+    return labels
+
+
+def _communities(batch: Batch, rows: Floats) -> Nodes:
     with pool_for(int(np.diff(batch.bounds[:, 0]).max()) - 1) as pool:
-        if (n_done := _walk(batch, rows, pool)) < len(rows):
-            raise TooLarge(TOO_MUCH_WALKING, n_done)
+        n_done, merges = _walk(_walkable(batch), rows, pool)
+    if n_done < len(rows):
+        raise TooLarge(TOO_MUCH_WALKING, n_done)
+    return merges
 
 
 @kernel
-def _walk(batch: Batch, rows: Floats, pool: Pool) -> int:
-    """Returns how many graphs it finished before one that would take too long."""
+def _walk(batch: Batch, rows: Floats, pool: Pool) -> tuple[int, Nodes]:
+    """How many graphs it finished before one that would take too long, and the last's merges."""
+    merges = np.empty((0, 2), np.uint32)
     for index in range(len(rows)):
         edges = edges_of(batch, index)
-        count, modularity, _ = walktrap(arcs_of(batch, index), edges, both_ways(edges), pool)
+        count, modularity, merges = walktrap(arcs_of(batch, index), edges, both_ways(edges), pool)
         if count == 0:
-            return index
+            return index, merges
         rows[index, 0], rows[index, 1] = count, modularity
-    return len(rows)
-
-
-@kernel
-def _degree(batch: Batch, rows: Floats) -> None:
-    for index in range(len(rows)):
-        arcs, total = arcs_of(batch, index), 0.0
-        for weight in arcs.weight:
-            total += weight
-        rows[index, 0] = total * (2.0 / (len(arcs.start) - 1))
+    return len(rows), merges
 
 
 @kernel
 def _clustering(batch: Batch, rows: Floats) -> None:
     for index in range(len(rows)):
         rows[index, 0] = transitivity(edges_of(batch, index))
-
-
-@kernel
-def _searched_paths(batch: Batch, rows: Floats) -> None:
-    for index in range(len(rows)):
-        arcs = arcs_of(batch, index)
-        rows[index, 0] = directed_path_length(arcs if batch.directed else both_ways(arcs))
 
 
 @kernel
@@ -93,11 +126,14 @@ def _horizontal_paths(batch: Batch, rows: Floats) -> None:
         rows[index, 0] = horizontal_path_length(arcs_of(batch, index))
 
 
-MEASURES: dict[tuple[str, ...], Callable[[Batch, Floats], None]] = {
+MEASURES: dict[tuple[str, ...], Callable[[Batch, Floats], object]] = {
     ("communities", "modularity"): _communities,  # First, as it may refuse the graph.
-    ("degree",): _degree,
-    ("path_length",): _searched_paths,
+    ("degree",): mean_strength,
     ("clustering",): _clustering,
+    ("assortativity", "degree_entropy"): assortativity_and_entropy,
+    _SEARCHED: path_measures,
 }
 """The names of the columns that each function fills."""
-PATHS = {"search": _searched_paths, "natural": _natural_paths, "horizontal": _horizontal_paths}
+NAMES = tuple(dict.fromkeys(sum(MEASURES, NETF_NAMES)))
+PATHS = {"natural": _natural_paths, "horizontal": _horizontal_paths}
+"""Ways to a path length that are quicker than the search, for graphs of a certain shape."""

@@ -6,14 +6,9 @@ from hypothesis import strategies as st
 
 import netf_cli as netf
 from tests.graphs import naive
+from tests.graphs.naive import edge_set
 
 VISIBILITY = [netf.natural_visibility_graph, netf.horizontal_visibility_graph]
-
-
-def edge_set(graph):
-    edges = set(map(tuple, graph.edges.tolist()))
-    assert len(edges) == len(graph.edges)
-    return edges
 
 
 @pytest.mark.parametrize("shape", naive.SHAPES)
@@ -81,3 +76,36 @@ def test_weights_and_exports(build):
 def test_bad_series_are_refused(y, t, cause):
     with pytest.raises(netf.InputError, match=cause):
         netf.natural_visibility_graph(y, t)
+
+
+def test_a_dated_series_brings_its_dates():
+    dated = pd.Series([1.0, 3, 4], pd.to_datetime(["2024-01-01", "2024-01-10", "2024-01-11"]))
+    for same in (dated, dated[::-1], dated.tz_localize("Asia/Tokyo"), dated.to_period("D")):
+        graph = netf.natural_visibility_graph(same)
+        assert len(graph.edges) == 3
+        assert graph.node_measures("degree")["t"].tolist() == sorted(same.index)
+    assert (
+        len(netf.natural_visibility_graph(dated.set_axis(dated.index - dated.index[0])).edges) == 3
+    )
+    assert len(netf.natural_visibility_graph(dated.set_axis(dated.index.date)).edges) == 3
+    assert len(netf.natural_visibility_graph(dated, [0, 1, 2]).edges) == 2
+    with pytest.raises(netf.InputError, match="repeated time"):
+        netf.natural_visibility_graph(dated.iloc[[0, 1, 1]])
+
+
+@pytest.mark.parametrize("step", ["MS", "B", "h"])
+def test_the_steps_of_a_calendar_are_even(step):
+    ramp = pd.Series(np.arange(40), pd.date_range("2020-01-01", periods=40, freq=step), name="id")
+    assert len(netf.natural_visibility_graph(ramp).edges) == 39
+
+
+@pytest.mark.parametrize("unit", [0.1, -0.37, 1e-20])
+def test_float32_values_get_their_own_allowance(unit):
+    ramp = (np.arange(300) * unit).astype(np.float32)
+    assert len(netf.natural_visibility_graph(ramp).edges) == 299
+    assert netf.extract_features([ramp], "wnvg")["wnvg_clustering"].item() == 0
+
+
+@pytest.mark.parametrize("y", [[2**24 - 1, 2**24 - 2, 2**24 - 2], [1 + 1e-9, 1, 1]])
+def test_counts_and_doubles_get_no_allowance_of_float32(y):
+    assert len(netf.natural_visibility_graph(y).edges) == 3

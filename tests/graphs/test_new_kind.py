@@ -9,10 +9,9 @@ import pytest
 
 from netf_cli.cli.main import run
 from netf_cli.collection import Collection
-from netf_cli.features.netf import MEASURES
 from netf_cli.graphs import KINDS
 from netf_cli.graphs.graph import Graph, Kind
-from netf_cli.measures.network import measure_series
+from netf_cli.measures.network import NETF_NAMES, measure_series
 from netf_cli.settings import Setting
 from tests.measures.naive import igraph_measures
 
@@ -55,6 +54,6 @@ def test_from_a_config():
 
 
 def test_from_python_with_every_measure():
-    rows = measure_series(KINDS["lagged"], Collection.from_series([Y, Y[9:]]), MEASURES, lag=2)
+    rows = measure_series(KINDS["lagged"], Collection.from_series([Y, Y[9:]]), NETF_NAMES, lag=2)
     for row, y in zip(rows, (Y, Y[9:]), strict=True):
         assert row == pytest.approx(igraph_measures(lag_graph(y, lag=2).to_igraph()))

@@ -12,7 +12,8 @@ from netf_cli.collection import Collection
 from netf_cli.errors import InputError
 from netf_cli.graphs import KINDS
 from netf_cli.report import graph as writing
-from netf_cli.report.graph_pictures import MAX_LINES, bands_picture, sight_picture
+from netf_cli.report.graph_parts import MAX_LINES, Scene
+from netf_cli.report.graph_pictures import bands_picture, sight_picture
 
 Y = np.array([3.0, 1, 2, 5, 4, 4.5, 0, 6])
 T = np.array([0.0, 1, 2, 5, 6, 7, 9, 10])
@@ -54,6 +55,10 @@ def test_edge_list(tmp_path, kind):
     assert table["weight"].to_numpy() == pytest.approx(expected.weights)
 
 
+def scene(y, t=None):
+    return Scene.of(Collection.from_series([y], times=t))
+
+
 def sight_lines(axes):
     first = next(item for item in axes.collections if isinstance(item, LineCollection))
     return np.array(first.get_segments())
@@ -61,15 +66,15 @@ def sight_lines(axes):
 
 def test_a_short_series_shows_every_line_of_sight():
     natural, horizontal = GRAPHS["wnvg"](), GRAPHS["whvg"]()
-    lines = sight_lines(sight_picture(natural, Y, T, horizontal=False).axes[0])
+    lines = sight_lines(sight_picture(natural, scene(Y, T), horizontal=False).axes[0])
     assert np.array_equal(lines, np.stack((T[natural.edges], Y[natural.edges]), axis=-1))
-    lines = sight_lines(sight_picture(horizontal, Y, T, horizontal=True).axes[0])
+    lines = sight_lines(sight_picture(horizontal, scene(Y, T), horizontal=True).axes[0])
     assert (Y[horizontal.edges].min(axis=1) == lines[:, :, 1].T).all()
 
 
 def test_a_long_series_shows_a_bounded_sample_and_says_so():
     y = np.random.default_rng(0).normal(size=50_000).cumsum()
-    whole, close_up = sight_picture(natural_visibility_graph(y), y, np.arange(len(y)), False).axes
+    whole, close_up = sight_picture(natural_visibility_graph(y), scene(y), False).axes
     assert MAX_LINES / 2 < len(sight_lines(whole)) <= MAX_LINES
     assert f"a sample of {len(sight_lines(whole)):,}" in whole.get_title("left")
     curve = whole.lines[0].get_ydata()
@@ -80,7 +85,7 @@ def test_a_long_series_shows_a_bounded_sample_and_says_so():
 def test_many_quantiles_are_shown_as_the_transition_matrix():
     y = np.random.default_rng(0).normal(size=500)
     graph = quantile_graph(y, 20)
-    steps = bands_picture(graph, y, np.arange(500)).axes[1]
+    steps = bands_picture(graph, scene(y)).axes[1]
     assert np.array_equal(steps.images[0].get_array().filled(0), graph.to_scipy().toarray())
 
 

@@ -62,9 +62,9 @@ experiment:
       leave-one-out, but its DTW and ED errors without sampling are those of the split.
     - >-
       The paper's formulas for the sampling are garbled in our copy, and it does not say how
-      sampled series are compared, so every other cell rests on our reading. Some published
-      errors are impossible for the size of the test set, such as 0.117 of 61 series on
-      Lightning2 and 0.186 of 100 on Trace.
+      sampled series are compared, so every other cell rests on our reading. A published error
+      marked † is no whole number of test series, such as 0.117 of Lightning2's 61, so no method
+      could match it.
     - >-
       The paper does not define "acceptable" or "many". The tests of its claims are ours, and
       are applied to its own table too.

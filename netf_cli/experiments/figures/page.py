@@ -36,7 +36,7 @@ class Section(NamedTuple):
     tables: Mapping[str, pd.DataFrame]
     """Rows under their keys, with a last column of notes. The one called `name` is the paper's."""
     compared: pd.DataFrame
-    """`published` and `agrees` for each `row` (its keys joined by slashes) and `column`."""
+    """`published`, `agrees`, `impossible` by `row` (its keys joined by slashes) and `column`."""
     pictures: Sequence[tuple[str, bytes]]
     """Caption and PNG."""
     missing: Sequence[str]
@@ -96,7 +96,7 @@ def _rows(section: Section, name: str) -> Iterator[tuple[Sequence[str], list[_Ce
             cells.append(
                 _Cell(
                     ours=_shown(value, spec),
-                    published=_shown(line.published, spec) if line else "",
+                    published=_shown(line.published, spec) + "†" * line.impossible if line else "",
                     differs=bool(line) and pd.notna(line.agrees) and not line.agrees,
                     best=best[column].iloc[place],
                     shade=value if section.kind == "feature_profiles" and "mean" in keys else 0,

@@ -11,14 +11,24 @@ from netf_cli.experiments.papers.outcome import Outcome
 COLUMNS = ["table", "cell", "published", "ours", "difference"]
 
 _ROUNDING = 1e-9
+_LAST_DIGIT = 0.0005  # of an error printed to three decimals
 
 
 def compare(outcome: Outcome) -> pd.DataFrame:
     """A line for each cell of the paper's table: `COLUMNS`, and its `row`, `column` and `agrees`.
 
-    `agrees` is missing where nothing was compared, and for the mean and win rows.
+    `agrees` is missing where nothing was compared, and for the mean and win rows. A published error
+    is `impossible` if it is no whole number of test series; then it may be one `of_train`.
     """
     lines = pd.DataFrame(_lines(outcome), columns=[*COLUMNS, "row", "column", "agrees"])
+    lines["impossible"] = lines["of_train"] = False
+    if outcome.splits:
+        sizes = np.array(
+            [outcome.splits.get(row.split("/")[0], (np.nan,) * 2) for row in lines.row]
+        )
+        errors = lines.published.to_numpy(float)[:, np.newaxis]
+        off = np.abs(errors - (errors * sizes).round() / sizes) > _LAST_DIGIT + _ROUNDING
+        lines["impossible"], lines["of_train"] = off[:, 1], off[:, 1] & ~off[:, 0]
     return lines.astype({"difference": float, "agrees": "boolean"})
 
 

@@ -100,6 +100,12 @@ def _cells_by_rho(outcome: Outcome) -> Finding:
             f" Of the other {len(others)} cells, {(~others['agrees']).sum()} do not reproduce;"
             f" ours is the lower in {(others['difference'][~others['agrees']] < 0).sum()} of those."
         )
+    if impossible := cells["impossible"].sum():
+        text += (
+            f" No method could match {impossible} of the {len(cells)} published errors, marked †:"
+            f" they are no whole number of test series. {cells['of_train'].sum()} of those fit the"
+            " size of the training set."
+        )
     return Finding(
         f"Cells of {outcome.experiment.name} that reproduce",
         f"{text} Data sets on which each method reproduces, by ρ:",

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from netf_cli import progress
@@ -35,6 +36,8 @@ class Outcome:
     pictures: list[Picture] = field(default_factory=list)
     missing: dict[str, InputError] = field(default_factory=dict)
     """Each data set that could not be had, and why."""
+    splits: dict[str, tuple[int, int]] = field(default_factory=dict)
+    """Where cells are errors: each data set's series in TRAIN and in TEST."""
 
     @property
     def table(self) -> pd.DataFrame:
@@ -111,6 +114,9 @@ def _by_rho(data_sets: Iterator[DataSet], outcome: Outcome) -> None:
         else:
             for name, row in measured_rows(data):
                 rows[name].append(row)
+            if experiment.kind == "classification":
+                n_test = int(np.asarray(data.series.is_test).sum())
+                outcome.splits[data.name] = len(data.labels) - n_test, n_test
 
     def table(name: str) -> pd.DataFrame:
         return tables.table_of(rows[name], ["dataset", "method", *map(rho_column, experiment.rhos)])

@@ -9,6 +9,7 @@ from tests.command import netf, series  # noqa: F401
 
 _KERNEL_TESTS = re.compile(
     r"^tests/(distances|graphs|measures|sampling|matching|cluster/euclidean|cluster/test_kmeans"
+    r"|transform/test_familiarity"
     r"|features/test_(tsfeatures|view_sets|ordinal|recurrence|visibility|multi|mnetf))"
 )
 

@@ -32,7 +32,8 @@ def using(
 def distance_keys(config: Config) -> list[str]:
     """Those of `DISTANCE` that the chosen distance uses."""
     distance = DISTANCES[config.dist]
-    if distance.takes_window and config.window and not config.step and config.dtw_window is None:
+    cuts_up = isinstance(config.window, int) and not config.step
+    if distance.takes_window and cuts_up and config.dtw_window is None:
         raise InputError(
             "--window cuts the series into pieces: add --step if that is meant,"
             " or use --dtw-window to limit DTW"

@@ -19,6 +19,7 @@ ESTIMATORS = {
     "FeatureRegressor": "regress.feature_regressor:FeatureRegressor",
     "NearestNeighborClassifier": "classify.neighbors:NearestNeighborClassifier",
     "NetF": "transform.netf:NetF",
+    "OutlierDetector": "outliers.detector:OutlierDetector",
     "SeriesClusterer": "cluster.series_clusterer:SeriesClusterer",
 }
 _PARTS = ESTIMATORS | {
@@ -39,6 +40,7 @@ _PARTS = ESTIMATORS | {
     "curved ridge": "learning.ridge:CurvedRidge",
     "trees": "learning.trees:Trees",
     "ridge voter": "classify.ridge:RidgeVoter",
+    "folded view": "outliers.folding:Folded",
     "projection": "cluster.landmarks:Projection",
 }
 _NAMES = {f"netf_cli.{home}": name for name, home in _PARTS.items()}

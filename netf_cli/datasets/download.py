@@ -8,12 +8,13 @@ import os
 import time
 import zipfile
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
-from netf_cli import progress
+from netf_cli import __version__, progress
 from netf_cli.datasets.catalogue import CATALOGUE, Entry, MissingData, entry_of
 from netf_cli.datasets.lookup import data_folders, download_folder, locate
 from netf_cli.errors import InputError, unknown_name
@@ -25,13 +26,27 @@ if TYPE_CHECKING:
 _TIMEOUT_SECONDS = 30
 _PAUSE_SECONDS = 600
 _CHUNK_BYTES = 1 << 16
+_HEADERS = {"User-Agent": f"netf/{__version__}"}  # Zenodo refuses the library's own.
+_TOO_MANY_REQUESTS = 429
+_BUSY = (_TOO_MANY_REQUESTS, 502, 503, 504)
+_TRIES = 5
+_RATE_SECONDS = 60  # Zenodo counts the requests of a minute.
+_LONGEST_WAIT_SECONDS = 180
 
 _paused_until: dict[str, float] = {}
-"""Hosts that could not be reached in time. Behind a firewall, every set would wait for them."""
+"""Hosts that could not be reached in time, or stayed busy. Else every set would wait for them."""
 
 
 class _BadDownload(Exception):
     """One source did not deliver the data set. The message says why, in a few words."""
+
+
+class _Busy(_BadDownload):
+    """The host asks to be tried again later."""
+
+    def __init__(self, response: Any) -> None:
+        super().__init__(f"HTTP status {response.status_code}")
+        self.seconds = _asked_wait(response)
 
 
 def fetch(name: str) -> Path | None:
@@ -75,7 +90,7 @@ def _missing(entry: Entry, cause: str) -> MissingData:
 def _sources(entry: Entry) -> list[tuple[str, Callable[[Entry, Path], None]]]:
     if entry.sha256:
         return [(entry.url, _download_known_bytes)]
-    return [(entry.url, _download_zip), (entry.record_url, _download_record)]
+    return [(entry.record_url, _download_record), (entry.url, _download_zip)]
 
 
 def _download_known_bytes(entry: Entry, path: Path) -> None:
@@ -138,23 +153,61 @@ def has_both_splits(series: "Collection") -> bool:
 
 
 def _get(url: str, path: Path) -> None:
-    import pooch
-    import requests
-
     host = urlsplit(url).netloc
     if time.monotonic() < _paused_until.get(host, 0):
         raise _BadDownload("no answer earlier")
+    for tries_left in reversed(range(_TRIES)):
+        try:
+            return _request(url, path)
+        except _Busy as busy:
+            if not tries_left or busy.seconds > _LONGEST_WAIT_SECONDS:
+                _paused_until[host] = time.monotonic() + _PAUSE_SECONDS
+                raise
+            stage = f"Waiting {busy.seconds:.0f} s for {host}"
+            progress.report(stage, 0, None)
+            time.sleep(busy.seconds)
+            progress.report(stage, 1, 1)
+
+
+def _asked_wait(response: Any) -> float:
+    """Seconds, which hosts give as such, as a date, or as the time when their count starts anew."""
+    from email.utils import parsedate_to_datetime
+
+    headers, now = response.headers, time.time()
+    with suppress(KeyError, ValueError, OverflowError):
+        now = parsedate_to_datetime(headers["Date"]).timestamp()  # Our clock may differ.
+    with suppress(KeyError, ValueError):
+        return max(0.0, float(headers["Retry-After"]))
+    with suppress(KeyError, ValueError, OverflowError):
+        return max(1.0, parsedate_to_datetime(headers["Retry-After"]).timestamp() - now)
+    if response.status_code != _TOO_MANY_REQUESTS:
+        return 1
+    with suppress(KeyError, ValueError):
+        return max(1.0, float(headers["X-RateLimit-Reset"]) - now)
+    return _RATE_SECONDS
+
+
+def _request(url: str, path: Path) -> None:
+    import pooch
+    import requests
+
     # pooch.retrieve would log to the terminal, so its downloader is called directly.
     downloader = pooch.HTTPDownloader(
-        _Progress(f"Downloading {path.name}"), _CHUNK_BYTES, timeout=_TIMEOUT_SECONDS
+        _Progress(f"Downloading {path.name}"),
+        _CHUNK_BYTES,
+        timeout=_TIMEOUT_SECONDS,
+        headers=_HEADERS,
     )
     try:
         downloader(url, str(path), None)
     except requests.HTTPError as problem:
-        raise _BadDownload(f"HTTP status {getattr(problem.response, 'status_code', '')}") from None
+        status = getattr(problem.response, "status_code", "")
+        if status in _BUSY:
+            raise _Busy(problem.response) from None
+        raise _BadDownload(f"HTTP status {status}") from None
     except (requests.ConnectionError, requests.Timeout) as problem:
         if isinstance(problem, requests.ConnectTimeout):
-            _paused_until[host] = time.monotonic() + _PAUSE_SECONDS
+            _paused_until[urlsplit(url).netloc] = time.monotonic() + _PAUSE_SECONDS
         raise _BadDownload("no answer") from None
     except (requests.RequestException, ValueError):
         raise _BadDownload("the transfer broke off") from None

@@ -1,17 +1,40 @@
 import hashlib
 import json
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 import requests
 
-from netf_cli import progress
-from netf_cli.datasets import CATALOGUE, MissingData, fetch, load
+from netf_cli import __version__, progress
+from netf_cli.datasets import CATALOGUE, MissingData, download, fetch, load
 from netf_cli.files import user_cache
 from tests.datasets.examples import VALUES, brazil, put, ts_files, zipped
 
 FILES = ts_files("Coffee")
 TRAIN, TEST = FILES
+
+
+@pytest.fixture
+def strict(site, monkeypatch):
+    """Sites refuse other agents, and first give `answers`. Waits are noted and skipped."""
+    state = SimpleNamespace(answers=[], waits=[])
+    serve = site.RequestHandlerClass.do_GET
+
+    def answer(handler):
+        is_ours = handler.headers["User-Agent"] == f"netf/{__version__}"
+        refusal = state.answers.pop(0) if state.answers else None if is_ours else (403, {})
+        if not refusal:
+            return serve(handler)
+        handler.send_response_only(refusal[0])
+        for header in (refusal[1] | {"Date": "Thu, 01 Jan 1970 00:00:10 GMT"}).items():
+            handler.send_header(*header)
+        handler.end_headers()
+
+    monkeypatch.setattr(site.RequestHandlerClass, "do_GET", answer)
+    monkeypatch.setattr(download.time, "sleep", state.waits.append)
+    monkeypatch.setattr(download, "_paused_until", {})
+    return state
 
 
 def cached():
@@ -41,9 +64,43 @@ def test_a_set_is_downloaded_once_and_then_works_offline(site, monkeypatch, capf
     coffee = load("Coffee")
     assert coffee.values.tolist() == VALUES
     assert coffee.is_test.tolist() == [False, False, True]
-    assert site.requests == ["/files/Coffee"]
+    assert site.requests == ["/records/Coffee", "/files/Coffee"]
     assert cached() == ["Coffee.zip"]
     assert capfd.readouterr() == ("", "")
+
+
+def test_the_record_is_asked_first_and_under_our_own_name(site, strict):
+    serve_record(site)
+    site.pages["/files/Coffee"] = zipped(FILES)
+    assert load("Coffee").values.tolist() == VALUES
+    assert site.requests == ["/records/Coffee", f"/content/{TRAIN}", f"/content/{TEST}"]
+
+
+@pytest.mark.parametrize(
+    ("status", "headers", "seconds"),
+    [
+        (429, {"Retry-After": "7"}, 7),
+        (429, {"Retry-After": "Thu, 01 Jan 1970 00:00:19 GMT"}, 9),
+        (429, {"X-RateLimit-Reset": "21"}, 11),
+        (429, {"Retry-After": "soon"}, 60),
+        (503, {}, 1),
+    ],
+)
+def test_a_busy_host_is_asked_again_when_it_says(site, strict, status, headers, seconds):
+    serve_record(site)
+    strict.answers += [None, (status, headers), (status, headers)]
+    assert load("Coffee").values.tolist() == VALUES
+    assert strict.waits == [seconds, seconds]
+
+
+@pytest.mark.parametrize(("asked", "waits"), [("2", [2] * 4), ("3600", [])])
+def test_a_host_that_stays_busy_gives_way(site, other_site, strict, monkeypatch, asked, waits):
+    other_site.pages["/Coffee.zip"] = zipped(FILES)
+    entry = replace(CATALOGUE["Coffee"], url=f"{other_site.url}/Coffee.zip")
+    monkeypatch.setitem(CATALOGUE, "Coffee", entry)
+    strict.answers += [(429, {"Retry-After": asked})] * (len(waits) + 1)
+    assert load("Coffee").values.tolist() == VALUES
+    assert strict.waits == waits
 
 
 def test_the_sites_real_zip_passes(site, formats):
@@ -94,7 +151,7 @@ BAD_ZIPS = {
 
 
 @pytest.mark.parametrize(("body", "cause"), BAD_ZIPS.values(), ids=BAD_ZIPS)
-def test_a_bad_zip_is_refused_and_leads_to_the_second_source(site, own_data, body, cause):
+def test_a_bad_zip_is_refused_and_the_other_source_still_works(site, own_data, body, cause):
     if body:
         site.pages["/files/Coffee"] = body
     with pytest.raises(MissingData, match=cause) as caught:
@@ -156,7 +213,7 @@ def test_a_host_that_cannot_be_reached_is_waited_for_once(site, monkeypatch):
     for name in ("Coffee", "M3"):
         with pytest.raises(MissingData, match="no answer"):
             fetch(name)
-    assert tried == [CATALOGUE["Coffee"].url]
+    assert tried == [CATALOGUE["Coffee"].record_url]
 
 
 def test_a_cache_that_cannot_be_written(site, monkeypatch, tmp_path):

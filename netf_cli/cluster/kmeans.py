@@ -16,6 +16,8 @@ from netf_cli.cluster.scores import agreement
 from netf_cli.cluster.silhouette import silhouettes
 from netf_cli.collection import Collection, Floats, Ints
 from netf_cli.errors import InputError
+from netf_cli.magnitudes import check_magnitudes
+from netf_cli.scaling import rescaled, safe_exponent
 from netf_cli.transform.spaces import Space
 from netf_cli.transform.validation import SeriesEstimator, seed_of, validated_series
 
@@ -110,6 +112,7 @@ class DistanceKMeans(ClusterMixin, SeriesEstimator):
 
     def _nearest(self, X: Any) -> tuple[Floats, Ints]:
         series = validated_series(self, X, reset=False)
+        check_magnitudes(series, "k-means", together=True)
         centres = Collection.from_series(list(self.cluster_centers_), channels=series.channels)
         return self._space.nearest(self._space.compress(series, self._length), centres, 1)
 
@@ -156,6 +159,7 @@ def _check_settings(series: Collection, k: int, n_init: int, max_iter: int) -> N
         if not (isinstance(value, Integral) and value >= 1):
             raise InputError(f"{name} must be a whole number, 1 or more, not {value!r}")
     check_k(k, len(series), series.source)
+    check_magnitudes(series, "k-means", together=True)
 
 
 def _best_run(
@@ -182,6 +186,7 @@ def _silhouettes(
     drawn = _drawn(series, _SERIES_FOR_SILHOUETTE, seed)
     some = series.take(drawn)
     distances = space.matrix(some, some)
+    distances = rescaled(distances, safe_exponent(distances))
     np.fill_diagonal(distances, 0)
     return [_silhouette_from(distances, clusters[drawn]) for clusters in partitions]
 

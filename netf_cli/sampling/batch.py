@@ -1,6 +1,6 @@
 """Sampling for a whole collection: what was asked, which method runs, and the results."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain
 from numbers import Integral, Real
@@ -11,6 +11,7 @@ import numpy as np
 from netf_cli.collection import Collection, Floats, Ints
 from netf_cli.errors import InputError
 from netf_cli.jit import kernel
+from netf_cli.magnitudes import check_magnitudes
 from netf_cli.parallel import spread
 from netf_cli.sampling.chords import set_blocks, summed_error
 from netf_cli.sampling.near_optimal import choose_near_best
@@ -26,7 +27,8 @@ _POINTS_PER_CHUNK = MAX_EXACT_LENGTH
 # Each series is scaled by a power of two to about 2**200, far from both ends of the doubles' range.
 _LARGEST_EXPONENT = 200
 # An allowed error is met up to rounding: of the values themselves, and of the sum.
-_VALUE_ROUNDING = 2.0 ** (_LARGEST_EXPONENT - 52)
+_VALUE_ROUNDING = 2.0**-52
+_SPIKE_BITS = 10
 _SUM_ROUNDING = 1 + 1e-12
 
 Method = Literal["exact", "band", "near-optimal"]
@@ -72,6 +74,7 @@ def sample_collection(
 ) -> list[Sample]:
     """Sample each series of a one-channel collection, as `adaptive_sample` does."""
     check_request(rho, points, error, band)
+    check_magnitudes(collection, "sampling", together=False)
     sample = partial(_sample_chunk, rho=rho, points=points, error=error, band=band)
     chunks = list(collection.chunks(_POINTS_PER_CHUNK))
     return list(
@@ -121,7 +124,7 @@ def _sample_chunk(
         times=np.array(series.steps()),
         values=scaled,
         offsets=series.offsets,
-        allowed=_allowed(error, exponents, lengths),
+        allowed=_allowed(error, replace(series, data=scaled[np.newaxis]), exponents),
         bands=2 * lengths // (counts - 1) if band else lengths,
         points=counts,
         kept=series.positions(),
@@ -146,13 +149,17 @@ def _sample_chunk(
     return samples
 
 
-def _allowed(error: float | None, exponents: Ints, lengths: Ints) -> Floats:
+def _allowed(error: float | None, scaled: Collection, exponents: Ints) -> Floats:
     """The summed squares that a root mean square `error` allows, in each series' scaled unit."""
     if error is None:
-        return np.full(len(lengths), BY_COUNT)
+        return np.full(len(scaled), BY_COUNT)
+    # A spike is kept as it is, so its rounding does not excuse an error among the other values.
+    sizes = [np.sort(np.abs(values[values != 0])) for values in scaled]
+    typical = np.frexp([one[len(one) // 2] if len(one) else 0 for one in sizes])[1]
+    rounding = np.ldexp(_VALUE_ROUNDING, np.minimum(typical + _SPIKE_BITS, _LARGEST_EXPONENT))
     with np.errstate(over="ignore"):
-        scaled = np.maximum(np.ldexp(float(error), exponents), _VALUE_ROUNDING)
-        return scaled**2 * lengths * _SUM_ROUNDING
+        rms = np.maximum(np.ldexp(float(error), exponents), rounding)
+        return rms**2 * scaled.lengths * _SUM_ROUNDING
 
 
 @kernel

@@ -50,7 +50,7 @@ def write_differences_report(
     table = found.table
     distinct = table[table.same_as.isna()]
     findings = distinct[distinct.q < FINDING]
-    values = found.values.droplevel("unit")
+    values = found.values
 
     def leader(row: Any) -> Leader:
         own = values[row.feature].dropna()

@@ -55,3 +55,18 @@ def test_each_group_counts_once(classes, within):
     values[:, 5] += (4 if within else 40) * target
     best = differences(pd.DataFrame(values).add_prefix("f"), target, units, classes).table.iloc[0]
     assert (best.feature, best.q < 0.05) == ("f5", True)
+
+
+def test_a_small_class_gets_the_exact_test(features):
+    target = (np.arange(60) < 5).astype(int)
+    p = differences(features, target, ALONE, ["x", "y"]).table.set_index("feature").p
+    assert p.d == pytest.approx(
+        stats.mannwhitneyu(features.d[:5], features.d[5:], method="exact").pvalue
+    )
+
+
+@pytest.mark.parametrize("classes", [None, ["x", "y"]])
+@pytest.mark.parametrize("size", [1, 6])
+def test_nothing_to_test_gives_an_empty_table(features, classes, size):
+    units = Units(np.arange(60) // size, SERIES)
+    assert differences(features[["flat", "none"]], np.arange(60) % 2, units, classes).table.empty

@@ -14,6 +14,8 @@ from netf_cli.features.columns import meanings
 from netf_cli.io.raw import Table, equal_lengths, not_a_number
 from netf_cli.io.table import cells, columns
 
+_NO_FEATURES = ("id", "label", "series", "start", "end")
+
 
 class FeatureFile(NamedTuple):
     features: pd.DataFrame
@@ -30,9 +32,9 @@ class HoldsFeatures(InputError):
 
 
 def refuse_features(table: Table, source: str) -> None:
-    """Raise `HoldsFeatures` if the header has nothing but ids, labels and features."""
+    """Raise `HoldsFeatures` if the header has features, and only ids or labels beside them."""
     names = table.head.column_names
-    others = [name for name in names if name not in ("id", "label") and not columns.is_index(name)]
+    others = [name for name in names if name not in _NO_FEATURES and not columns.is_index(name)]
     # The first tests spare most files of series the loading of every feature set.
     if "id" not in names or "_" not in "".join(others) or columns.key(others[0]) in columns.TIMES:
         return

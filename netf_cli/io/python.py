@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -11,14 +11,22 @@ from numpy.typing import NDArray
 
 from netf_cli.collection import Collection
 from netf_cli.errors import InputError
-from netf_cli.io.formats.arrays import array_series, names_columns
+from netf_cli.io.formats.arrays import array_series, check_axes, names_columns
 from netf_cli.io.options import DEFAULTS, ReadOptions
-from netf_cli.io.raw import Raw, Table, channel_names
+from netf_cli.io.raw import Raw, Table, channel_names, without_sentinels
 from netf_cli.io.reading import Reading, reading_of
 from netf_cli.io.table import cells, columns
 from netf_cli.io.table.layout import LAYOUTS
 from netf_cli.io.table.series import table_series
-from netf_cli.io.time.dates import looks_like_dates, read_times
+from netf_cli.io.time.dates import Stamps, looks_like_dates, read_times
+
+
+class _Listed(NamedTuple):
+    values: NDArray[Any]
+    """(channels, points)"""
+    channels: tuple[str, ...]
+    """Empty if they have no names."""
+    stamps: Stamps | None
 
 
 def as_collection(X: Any, options: ReadOptions = DEFAULTS) -> Collection:
@@ -26,7 +34,7 @@ def as_collection(X: Any, options: ReadOptions = DEFAULTS) -> Collection:
 
     - An array is (points,), (series, points) or (series, channels, points); NaN pads short series.
     - A list holds series of any lengths, each (points,), (channels, points) or a table with
-      one channel a column; a dict names them.
+      one channel a column, matched by name; a dict names them.
     - A pandas, Polars or Arrow table is read as a file is. One with only numbers and no id or
       time column is one series a row; one indexed by time is one series a column.
 
@@ -40,7 +48,7 @@ def as_collection(X: Any, options: ReadOptions = DEFAULTS) -> Collection:
 
 def raw_series(X: Any, options: ReadOptions) -> Iterator[Raw]:
     try:
-        yield from _raw_series(X, options)
+        yield from (without_sentinels(raw, options) for raw in _raw_series(X, options))
     except pa.ArrowException as problem:
         raise InputError(f"the table cannot be read as series: {problem}") from None
 
@@ -52,10 +60,10 @@ def _raw_series(X: Any, options: ReadOptions) -> Iterable[Raw]:
     if isinstance(X, pd.DataFrame):
         return _frame_series(X, options)
     if hasattr(X, "__arrow_c_stream__") and hasattr(X, "columns"):
-        return _table_series(cells.plain_types(pa.table(X)), options)
+        return _table_series(Table.of(cells.plain_types(pa.table(X))), options)
     if isinstance(X, Mapping | pd.Series):
         ids, series = np.array(list(X.keys()), object), [one for _, one in X.items()]
-        return [_listed(series, ids)]
+        return [_listed(series, ids, options)]
     if isinstance(X, str | bytes) or not (isinstance(X, Iterable) or hasattr(X, "__array__")):
         raise InputError(f"expected an array, a list of series or a table, not {type(X).__name__}")
     if hasattr(X, "toarray"):
@@ -63,8 +71,9 @@ def _raw_series(X: Any, options: ReadOptions) -> Iterable[Raw]:
     X = np.asanyarray(X) if hasattr(X, "__array__") else list(X)
     is_nested = isinstance(X, list) or (X.dtype == object and X.ndim == 1)
     if is_nested and len(X) and isinstance(X[0], Iterable) and not isinstance(X[0], str):
-        if len({_length(one) for one in X}) > 1 or not (options.layout or names_columns(options)):
-            return [_listed(list(X), np.arange(len(X)))]
+        is_block = len({*map(_length, X)}) == 1 and not hasattr(X[0], "columns")
+        if not (is_block and (options.layout or names_columns(options))):
+            return [_listed(list(X), np.arange(len(X)), options)]
         X = list(X)
     return array_series(_numbers(X), options)
 
@@ -88,84 +97,139 @@ def _numbers(values: Any) -> NDArray[Any]:
     return array
 
 
-def _listed(series: list[Any], ids: NDArray[Any]) -> Raw:
+def _listed(series: list[Any], ids: NDArray[Any], options: ReadOptions) -> Raw:
     if not series:
         raise InputError("there are no series")
-    arrays = []
+    parts: list[_Listed] = []
     for name, one in zip(ids, series, strict=True):
         try:
-            values = _numbers(one)
-            arrays.append(values.T if hasattr(one, "columns") else np.atleast_2d(values))
-            if arrays[-1].shape[:-1] != arrays[0].shape[:1]:
-                raise InputError(
-                    "each series must be (points,) or (channels, points), with the same channels,"
-                    f" but its shape is {np.shape(one)}"
-                )
+            parts.append(_in_order_of(_one_series(one, options), parts[:1]))
         except InputError as problem:
             raise InputError(f"series {str(name)!r}: {problem}") from None
-    joined = Collection.from_series(arrays, ids=ids, channels=channel_names(len(arrays[0])))
-    if all(
-        isinstance(one, pd.Series) and isinstance(one.index, pd.DatetimeIndex) for one in series
+    if len(shapes := {part.values.shape for part in parts}) == 1 and not parts[0].channels:
+        check_axes((len(parts), *shapes.pop()), options)
+    count = len(parts[0].values)
+    channels = parts[0].channels if count > 1 and parts[0].channels else channel_names(count)
+    joined = Collection.from_series([part.values for part in parts], ids=ids, channels=channels)
+    stamps = [part.stamps for part in parts if part.stamps is not None]
+    if (
+        len(stamps) == len(parts)
+        and len({(one.dtype.kind in "if", one.dtype.names) for one in stamps}) == 1
     ):
-        index = series[0].index.append([one.index for one in series[1:]])
-        stamps, unread = read_times(pa.array(index), None)
-        if unread.any():
-            raise InputError("the index of a series has a missing time")
-        joined = replace(joined, stamps=stamps)
+        joined = replace(joined, stamps=np.concatenate(stamps))
     return Raw(joined, "a list of series")
 
 
+def _one_series(one: Any, options: ReadOptions) -> _Listed:
+    if not hasattr(one, "columns"):
+        values = _numbers(one)
+        is_by_column = values.ndim == 2 and options.layout == "channels"
+        return _Listed(values.T if is_by_column else np.atleast_2d(values), (), _dates_of(one))
+    frame = one if isinstance(one, pd.DataFrame) else pa.table(one).to_pandas()
+    names = tuple(map(str, frame.columns))
+    has_roles = options.named_columns or not columns.ROLES.isdisjoint(map(columns.key, names))
+    if not (len(names) > 1 and (has_roles or not _all_numbers(frame))):
+        is_named = not pd.api.types.is_integer_dtype(frame.columns) and len({*names}) == len(names)
+        return _Listed(_numbers(frame).T, names if is_named else (), _dates_of(frame))
+    (raw,) = _frame_series(frame, replace(options, layout="channels"))
+    if raw.faults or len(raw.series) > 1:
+        raise InputError(next(iter(raw.faults.values()), "its table holds several series"))
+    return _Listed(raw.series.data, raw.series.channels, raw.series.stamps)
+
+
+def _dates_of(one: Any) -> Stamps | None:
+    index = getattr(one, "index", None)
+    if not isinstance(index, pd.DatetimeIndex | pd.PeriodIndex):
+        return None
+    stamps, unread = read_times(cells.arrow_column(index.to_series()), None)
+    if unread.any():
+        raise InputError("its index has a missing time")
+    return stamps
+
+
+def _in_order_of(part: _Listed, before: list[_Listed]) -> _Listed:
+    """The series with the channels of the one before, matched by name if both have names."""
+    first = before[0] if before else part
+    if part.values.shape[:-1] != first.values.shape[:1]:
+        raise InputError(
+            "each series must be (points,) or (channels, points), with the same channels,"
+            f" but its shape is {part.values.shape}"
+        )
+    if len(part.channels) < 2 or not first.channels or part.channels == first.channels:
+        return part
+    if {*part.channels} != {*first.channels}:
+        raise InputError(
+            f"its columns ({', '.join(part.channels)}) differ from those of the first series"
+            f" ({', '.join(first.channels)})"
+        )
+    return part._replace(values=part.values[[part.channels.index(one) for one in first.channels]])
+
+
+def _all_numbers(frame: pd.DataFrame) -> bool:
+    return all(dtype.kind in "biuf" for dtype in set(frame.dtypes))
+
+
 def _frame_series(frame: pd.DataFrame, options: ReadOptions) -> Iterator[Raw]:
-    index = frame.index
-    known = columns.known_keys(options)
-    levels = [columns.key(str(name)) if name is not None else "" for name in index.names]
-    if isinstance(frame.columns, pd.PeriodIndex):
-        frame = frame.set_axis(frame.columns.to_timestamp(), axis="columns")
-    if index.nlevels == 2 and not known.issuperset(levels):
-        # Panels are indexed by series and time, in either order and under any names.
-        time_first = _holds_times(index.levels[0]) or levels[0] in columns.TIMES
-        if not (options.id_column or options.time_column):
-            frame = frame.rename_axis(["t", "id"] if time_first else ["id", "t"])
-    elif index.nlevels == 1 and levels[0] not in known and _holds_times(index):
-        has_time = any(columns.key(str(name)) in columns.DATES for name in frame.columns)
-        frame = frame.reset_index(drop=True) if has_time else frame.rename_axis("timestamp")
-    elif index.nlevels == 1 and levels[0] not in known:
-        yield from _indexed_by_id(frame, options)
-        return
-    fresh = [name for name in frame.index.names if name is not None and name not in frame.columns]
-    yield from _table_series(
-        cells.arrow_table(frame.reset_index(fresh or None, drop=not fresh)), options
-    )
-
-
-def _holds_times(index: pd.Index) -> bool:
-    return index.dtype.kind not in "biuf" and looks_like_dates(
-        cells.arrow_column(index[:100].to_series())
-    )
-
-
-def _indexed_by_id(frame: pd.DataFrame, options: ReadOptions) -> Iterator[Raw]:
-    """A frame whose index, should its rows be series, names them."""
-    names = [str(name) for name in frame.columns]
-    all_numbers = all(dtype.kind in "biuf" for dtype in set(frame.dtypes))
-    if all_numbers and _is_matrix(names, options) and not looks_like_dates(pa.array(names)):
+    """A frame is read as its file would be, with its index as the first columns."""
+    frame, index = frame.set_axis(_flat(frame.columns), axis="columns"), frame.index
+    names, levels = [*frame.columns], ["" if name is None else str(name) for name in index.names]
+    is_plain = index.nlevels == 1 and columns.key(levels[0]) not in columns.known_keys(options)
+    is_plain = is_plain and not looks_like_dates(cells.arrow_column(index[:100].to_series()))
+    if (
+        is_plain
+        and _all_numbers(frame)
+        and _is_matrix(names, options)
+        and not looks_like_dates(pa.array(names))
+    ):
         raws = array_series(frame.to_numpy(np.float64, na_value=np.nan), options)
     else:
-        raws = _table_series(cells.arrow_table(frame), options)
+        table = cells.arrow_table(_with_nested_dates(frame))
+        is_counted = is_plain and not levels[0] and index.dtype.kind != "f"
+        kept = (
+            []
+            if is_counted
+            else [at for at, name in enumerate(levels) if not name or name not in names]
+        )
+        for at in reversed(kept):
+            level = cells.arrow_table(index.get_level_values(at).to_frame(index=False))[0]
+            table = table.add_column(0, levels[at], level)
+        raws = _table_series(
+            Table.of(table, declared=dict.fromkeys(range(len(kept)), "index")), options
+        )
     for raw in raws:
-        if raw.layout == LAYOUTS["rows"] and not raw.has_ids:
-            raw = replace(raw, series=replace(raw.series, ids=frame.index.to_numpy()))
+        if is_plain and raw.layout == LAYOUTS["rows"] and not raw.has_ids:
+            raw = replace(raw, series=replace(raw.series, ids=index.to_numpy()))
         yield raw
+
+
+def _flat(names: pd.Index) -> list[str]:
+    """Column names as text. Of several levels, those that tell the columns apart are joined."""
+    if isinstance(names, pd.MultiIndex):
+        levels = [names.get_level_values(at).astype(str) for at in range(names.nlevels)]
+        telling = [level for level in levels if level.nunique() > 1] or levels[-1:]
+        return [" ".join(filter(None, parts)) for parts in zip(*telling, strict=True)]
+    return [*map(str, names.to_timestamp() if isinstance(names, pd.PeriodIndex) else names)]
+
+
+def _with_nested_dates(frame: pd.DataFrame) -> pd.DataFrame:
+    """sktime's nested frames keep the dates in the index of each cell."""
+    nested = [at for at, dtype in enumerate(frame.dtypes) if dtype.kind == "O" and len(frame)]
+    nested = [at for at in nested if isinstance(frame.iat[0, at], pd.Series)]
+    stamps = [_dates_of(cell) for at in nested[:1] for cell in frame.iloc[:, at]]
+    is_dated = stamps and all(one is not None and not one.dtype.names for one in stamps)
+    return frame.assign(timestamp=stamps) if is_dated else frame
 
 
 def _is_matrix(names: list[str], options: ReadOptions) -> bool:
     """Whether the names and the options leave a table's columns as mere positions."""
     plain = columns.known_keys(options).isdisjoint(map(columns.key, names))
-    asked = names_columns(options) or options.layout == "columns"
+    asked = names_columns(options) or options.layout in ("columns", "channels")
     return plain and not asked and len(names) > 1 and not columns.is_index(names[0])
 
 
-def _table_series(table: pa.Table, options: ReadOptions) -> Iterator[Raw]:
-    if _is_matrix(table.column_names, options) and all(map(cells.is_numeric, table.columns)):
-        options = replace(options, layout="rows")
-    return table_series(Table.of(table), options)
+def _table_series(table: Table, options: ReadOptions) -> Iterator[Raw]:
+    if _is_matrix(table.head.column_names, options) and all(
+        map(cells.is_numeric, table.head.columns)
+    ):
+        table = replace(table, layout=None if table.declared else "rows")
+    return table_series(table, options)

@@ -1,5 +1,6 @@
 """What a format hands on: a table still to be understood, or series still to be checked."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -9,6 +10,9 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from netf_cli.collection import Collection, Floats, Ints, offsets_of
+from netf_cli.errors import option
+from netf_cli.io.options import ReadOptions
+from netf_cli.io.table.cells import FLAGGED, numbers
 
 BATCH_POINTS = 1_000_000
 HEAD_ROWS = 50_000
@@ -38,11 +42,12 @@ class Table:
 
     def distinct(self, columns: list[int]) -> pa.Table:
         """The distinct rows of these columns, in no order."""
+        return distinct_rows(pa.concat_tables(map(distinct_rows, self.chunks(columns))))
 
-        def once(rows: pa.Table) -> pa.Table:
-            return rows.group_by(rows.column_names, use_threads=False).aggregate([])
 
-        return once(pa.concat_tables(map(once, self.chunks(columns))))
+def distinct_rows(rows: pa.Table) -> pa.Table:
+    names = [str(number) for number in range(rows.num_columns)]
+    return rows.rename_columns(names).group_by(names, use_threads=False).aggregate([])
 
 
 @dataclass(frozen=True)
@@ -66,6 +71,15 @@ class Raw:
         return replace(self, series=replace(self.series, source=source))
 
 
+def without_sentinels(raw: Raw, options: ReadOptions) -> Raw:
+    """The series with blanks for the missing marks that are numbers, such as -999."""
+    if not options.missing_marks:
+        return raw
+    marks, _ = numbers(pa.array([mark.replace(",", ".") for mark in options.missing_marks]))
+    is_mark = np.isin(raw.series.data, [*marks, *marks.astype(np.float32)])
+    return replace(raw, series=replace(raw.series, data=np.where(is_mark, np.nan, raw.series.data)))
+
+
 def equal_lengths(values: Floats, **fields: Any) -> Collection:
     """The series of a C-ordered array of shape (channels, series, points)."""
     n_channels, n_series, length = values.shape
@@ -86,4 +100,9 @@ def first_in_each(offsets: Ints, points: NDArray[Any]) -> Iterator[tuple[int, in
 
 def not_a_number(cell: pa.Scalar, column: str = "") -> str:
     place = f" in column {column!r}" if column else ""
-    return f"{str(cell)[:40]!r}{place} is not a number"
+    text = str(cell).strip()
+    advice = f"{option('missing_marks', text)} takes it as missing"
+    if re.match(FLAGGED, text):
+        either = f"{option('flagged', 'keep')} or {option('flagged', 'missing')}"
+        advice = f"if it is a flagged one, choose {either}"
+    return f"{text[:40]!r}{place} is not a number" + f"; {advice}" * (len(text) <= 40)

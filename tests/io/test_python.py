@@ -5,6 +5,7 @@ import pytest
 from scipy import sparse
 
 from netf_cli.errors import InputError
+from netf_cli.io.options import ReadOptions
 from netf_cli.io.python import as_collection
 from tests.io import naive
 
@@ -106,3 +107,35 @@ def test_bad_input(X, message):
 def test_a_listed_table_has_one_channel_a_column():
     series = as_collection([pd.DataFrame({"x": [1, 2, 4], "y": [5, 7, 6]})])
     assert series.data.tolist() == [[1, 2, 4], [5, 7, 6]]
+
+
+def test_listed_tables_are_matched_by_name():
+    frame = pd.DataFrame({"x": [1, 2], "y": [5, 7]})
+    timed = pl.DataFrame({"y": [7, 5], "t": [1, 0], "x": [2, 1]})
+    series = as_collection([frame, frame[["y", "x"]]])
+    assert (series.channels, series.data.tolist()) == (("x", "y"), [[1, 2] * 2, [5, 7] * 2])
+    assert as_collection([timed]).data.tolist() == [[5, 7], [1, 2]]
+    with pytest.raises(InputError, match=r"series '1': its columns \(x, z\) differ"):
+        as_collection([frame, frame.rename(columns={"y": "z"})])
+
+
+def test_nested_frames():
+    cells = [pd.Series(one, MONTHS[: len(one)]) for one in SERIES]
+    series = as_collection(pd.DataFrame({"p": cells, "q": [-one for one in cells]}, ["a", "b"]))
+    assert (series.ids.tolist(), series.channels) == (["a", "b"], ("p", "q"))
+    assert series.data.tolist() == [[1, 2, 4, 5, 7], [-1, -2, -4, -5, -7]]
+    assert series.frequency.tolist() == [12, 12]
+
+
+def test_columns_of_several_levels():
+    prices = pd.concat({"Close": BY_MONTH}, axis=1)
+    assert as_collection(prices).ids.tolist() == ["a", "b"]
+
+
+@pytest.mark.parametrize("form", [np.asarray, list])
+def test_the_axes_of_tslearn(form):
+    cube = np.arange(120).reshape(2, 20, 3)
+    with pytest.raises(InputError, match=r"axes .* X.transpose\(0, 2, 1\)"):
+        as_collection(form(cube))
+    turned = as_collection(form(cube), ReadOptions(layout="channels"))
+    assert turned.data.tolist() == as_collection(cube.transpose(0, 2, 1)).data.tolist()

@@ -10,12 +10,14 @@ from dataclasses import replace
 from importlib import import_module
 from json import JSONDecodeError
 
+import numpy as np
 import pyarrow as pa
 
 from netf_cli.errors import InputError
 from netf_cli.io.formats.file import File
 from netf_cli.io.options import ReadOptions
-from netf_cli.io.raw import Raw, Table
+from netf_cli.io.raw import Raw, Table, without_sentinels
+from netf_cli.io.table.layout import LAYOUTS
 from netf_cli.io.table.series import table_series
 
 # Of a data set that comes in several forms, the one listed first is read.
@@ -71,7 +73,11 @@ def series_in(content: Content, file: File, options: ReadOptions) -> Iterator[Ra
         if isinstance(content, Table):
             content = table_series(content, options, in_split=file.split is not None)
         for raw in content:
-            yield raw.named(file.source)
+            if raw.layout == LAYOUTS["channels"] and len(raw.series) == 1:
+                raw = replace(
+                    raw, series=replace(raw.series, ids=np.array([file.name.stem], object))
+                )
+            yield without_sentinels(raw, options).named(file.source)
 
 
 def _by_content(start: bytes) -> str:

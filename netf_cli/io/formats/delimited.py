@@ -6,113 +6,113 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from io import StringIO
-from itertools import chain
+from itertools import chain, islice
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.csv
+from clevercsv import Detector
 
-from netf_cli.errors import InputError
+from netf_cli.errors import InputError, option
+from netf_cli.io import apostrophes
 from netf_cli.io.formats import ucr
 from netf_cli.io.formats.arrays import names_columns
 from netf_cli.io.formats.file import File, as_utf8
 from netf_cli.io.options import ReadOptions
 from netf_cli.io.raw import Raw, Table
-from netf_cli.io.table import cells, columns, grid
+from netf_cli.io.table import cells, columns
+from netf_cli.io.table.block import finished, text_columns
+from netf_cli.io.table.header import SAMPLE_ROWS, Block, Rows, find_block
 
 MAX_COLUMNS = 200_000
 
 _SAMPLE_BYTES = 2**16
 _SAMPLE_LINES = 8
-_SEPARATORS = "\t;|,"  # Where several fit, the rarer mark is the separator: 1,5;2,5.
+_SNIFFED_LINES, _SNIFFED_CHARACTERS = 20, 4000
 _SPACES = " "
 _NONE = "\x1f"  # for a single column
+_BY_NAME = {"tab": "\t", "space": _SPACES, "none": _NONE, "": _NONE}
 _LINE = re.compile(rb"[^\r\n]*(\r\n|\r|\n|\Z)")
-_WORD = re.compile(r"[^\W\deE]")
-_QUOTED = re.compile(r'"[^"]*"')
 
 
 def read(file: File, options: ReadOptions) -> Table | Iterator[Raw]:
     data, notes = as_utf8(file.read(), options.encoding)
-    lines = _first_lines(data)
     if data.count(0, 0, _SAMPLE_BYTES) > max(2, min(len(data), _SAMPLE_BYTES) // 100):
-        raise InputError("it is not a text table; for UTF-16 without a mark, give --encoding")
-    separator = _separator(lines, options)
+        raise InputError(
+            f"it is not a text table; UTF-16 without a mark needs {option('encoding')}"
+        )
+    lines = _first_lines(data, options.header_row or 1)
+    separator = options.separator or _separator(lines, file, options)
+    separator = _BY_NAME.get(separator, separator)
+    sample, line_ends = _rows(lines, separator, whole=False)
+    block = find_block(sample, options, spaced=separator == _SPACES)
+    if separator != _NONE and not options.separator and _is_one_column(sample, block, separator):
+        return read(file, replace(options, separator="none"))
     if separator == _NONE:
         data = data.replace(b'""', b"NA")  # How pandas tells a missing value from an empty line.
-    sample, line_ends = _rows(lines, separator, whole=False)
-    header = grid.find_header(sample, options)
-    body = [row for row in sample[header.first_row :] if any(row)]
-    start = sum(len(line.encode()) for line in lines[: ([0, *line_ends])[header.first_row]])
+    body = [row for row in sample[block.first_row :] if any(row)]
+    n_above = [0, *line_ends][block.first_row]
+    start = sum(len(line.encode()) for line in lines[:n_above])
     customary = "," if separator == ";" else "."
-    if _is_one_series_a_line(file, header, body, options) and data.find(b'"', start) < 0:
-        labelled = options.label_column == "1" or (
-            file.split is not None and not options.label_column
-        )
-        return ucr.read_lines(data[start:], separator, labelled, options.decimal, customary)
-    if _has_row_names(header, body, lines[line_ends[header.first_row - 1] :]):
-        header = replace(header, names=["", *header.names])
-    if len(header.names) > MAX_COLUMNS:
+    if _is_one_series_a_line(file, block, body, options) and data.find(b'"', start) < 0:
+        labelled = options.label_column == "1" or bool(file.split and not options.label_column)
+        raws = ucr.read_lines(data[start:], separator, labelled, options.decimal, customary)
+        return (replace(raw, notes=notes + block.notes) for raw in raws)
+    names = apostrophes.removed(pa.array(block.names, pa.string())).to_pylist()
+    # R's `write.table` starts each row with a quoted name, and the header with none.
+    if names and {*map(len, body)} == {len(names) + 1} and lines[n_above].startswith('"'):
+        names.insert(0, "")
+    block = Block(names, block.first_row, notes + block.notes)
+    if len(names or body[0]) > MAX_COLUMNS:
         raise InputError(f"it has more than {MAX_COLUMNS:,} columns, the limit for a table")
+    table: pa.Table | None = None
+    mark: str | None = options.decimal
     if separator != _SPACES and body and f'{separator} "' not in "".join(lines):
-        mark, types = _column_types(header, body, options, customary)
+        evident, types = _column_types(names, body, options, customary)
         with suppress(pa.ArrowInvalid):
-            table = _arrow_table(data, start, separator, mark or customary, types, lines)
-            table = table.rename_columns(header.names)
-            return grid.finished(table, header, options, mark, customary, notes)
-    # Rows of several lengths, or spaces before quotes or as separators: Arrow reads none of these.
-    rows, _ = _rows(StringIO(data[start:].decode(), newline=""), separator, whole=True)
-    table = grid.text_columns(rows, header)
-    return grid.finished(table, header, options, options.decimal, customary, notes)
+            table = _arrow_table(data, start, separator, evident or customary, types, lines)
+            mark = evident
+    if table is None:
+        # Arrow reads no rows of several lengths, and no spaces before quotes or as separators.
+        rows, _ = _rows(StringIO(data[start:].decode(), newline=""), separator, whole=True)
+        table = text_columns(rows, block)
+    if b"'" in data:
+        arrays = [apostrophes.removed(one) if cells.is_text(one) else one for one in table.columns]
+        table = pa.table(arrays, table.column_names)
+    return finished(table, block, options, mark, customary)
 
 
-def _first_lines(data: bytes) -> list[str]:
+def _first_lines(data: bytes, first: int) -> list[str]:
     lines = []
-    for line in _LINE.finditer(data):
+    for line in islice(_LINE.finditer(data), first + SAMPLE_ROWS):
         lines.append(line[0].decode())
-        if line.end() > _SAMPLE_BYTES and len(lines) >= (
-            3 if len(line[0]) > _SAMPLE_BYTES else _SAMPLE_LINES
-        ):
+        enough = 3 if len(line[0]) > _SAMPLE_BYTES else _SAMPLE_LINES
+        if line.end() > _SAMPLE_BYTES and len(lines) >= first + enough - 1:
             break
-    return lines[: 4 * grid.SAMPLE_ROWS]
+    return lines
 
 
-def _separator(lines: list[str], options: ReadOptions) -> str:
-    unquoted = re.sub("['\"]", "", _QUOTED.sub("x", "".join(lines)))
-    filled = [line[:_SAMPLE_BYTES] for line in unquoted.splitlines() if line.strip()]
-    if not filled:
-        raise InputError("the file is empty")
-    body = filled[len(filled) // 2 :][:_SAMPLE_LINES]
-    longest = max(body, key=len)
-    # Under a single name, 1,5 is one number.
-    worded = [line for line in filled if _WORD.search(line)]
-    has_one_name = set("".join(worded)).isdisjoint(_SEPARATORS) and (
-        worded or options.decimal == ","
-    )
-    if has_one_name and cells.looks_like_number(pa.array(body)).all() and "," in "".join(body):
-        return _NONE
-    sniffer = csv.Sniffer()
-    sniffer.preferred = list(_SEPARATORS)
-    # The sniffer wants rows that are alike, which titles and ragged rows are not.
-    for sample in (filled[:_SAMPLE_LINES], body, [longest]):
-        with suppress(csv.Error):
-            found = sniffer.sniff("\n".join(sample), _SEPARATORS).delimiter
-            return _SPACES if _is_spaced(longest, found) else found
-    return _SPACES if _is_spaced(longest, _NONE) else _NONE
+def _separator(lines: list[str], file: File, options: ReadOptions) -> str:
+    """From the last of the first lines, which are data and no titles."""
+    last = [line.rstrip("\r\n") for line in lines if line.strip() and not line.startswith("# ")]
+    sample = "\n".join(last[-_SNIFFED_LINES:])[-_SNIFFED_CHARACTERS:].replace("\0", "")
+    marks = "\t;|" + "," * (options.decimal != ",") + _SPACES * (file.name.suffix != ".tsv")
+    dialect = Detector().detect(sample, marks + "," * ('"' in sample))
+    return dialect.delimiter or "" if dialect else ""
 
 
-def _is_spaced(line: str, separator: str) -> bool:
-    """Whether a line is better cut at its spaces, as `a 1.5` and `1,5 2,5` are."""
-    words = line.split()
-    if separator not in (",", _NONE) or len(words) < 2:
+def _is_one_column(rows: Rows, block: Block, separator: str) -> bool:
+    """Under a single name, `1,5` is one number; above single numbers, `water level` is one name."""
+    above = [row for row in rows[: block.first_row] if any(row)]
+    body = [separator.join(row) for row in rows[block.first_row :] if any(row)]
+    if not (above and body and (separator == _SPACES or len(above[-1]) == 1)):
         return False
-    is_number = cells.looks_like_number(pa.array(words)) & ~cells.matches(pa.array(words), ",$")
-    return bool(is_number.all() or (separator == _NONE and is_number.any()))
+    texts = pa.array(body)
+    is_one_cell = cells.looks_like_number(texts) | cells.is_blank(texts)
+    return bool(is_one_cell.mean() > 0.9 and (separator != _SPACES or _SPACES not in "".join(body)))
 
 
-def _rows(
-    lines: Iterator[str] | list[str], separator: str, whole: bool
-) -> tuple[grid.Rows, list[int]]:
+def _rows(lines: Iterator[str] | list[str], separator: str, whole: bool) -> tuple[Rows, list[int]]:
     """The rows, and how many lines have been read at the end of each."""
     if separator == _SPACES:
         lines = (line.strip() + "\n" for line in lines)
@@ -127,10 +127,13 @@ def _rows(
     return rows, line_ends
 
 
-def _is_one_series_a_line(
-    file: File, header: grid.Header, body: grid.Rows, options: ReadOptions
-) -> bool:
-    if header.is_written or options.layout not in (None, "rows"):
+def _is_one_series_a_line(file: File, block: Block, body: Rows, options: ReadOptions) -> bool:
+    if (
+        block.names
+        or options.layout not in (None, "rows")
+        or options.flagged
+        or options.missing_marks
+    ):
         return False
     if options.label_column in ("1", columns.NONE):
         return not names_columns(replace(options, label_column=None))
@@ -140,23 +143,20 @@ def _is_one_series_a_line(
     return bool(file.split or (starts_with_number and (options.layout or len(body) == 1)))
 
 
-def _has_row_names(header: grid.Header, body: grid.Rows, lines: list[str]) -> bool:
-    """R's `write.table` starts each row with a quoted name, and the header with none."""
-    longer = all(len(row) == len(header.names) + 1 for row in body)
-    return header.is_written and longer and bool(body) and lines[0].startswith('"')
-
-
 def _column_types(
-    header: grid.Header, body: grid.Rows, options: ReadOptions, customary: str
+    names: list[str], body: Rows, options: ReadOptions, customary: str
 ) -> tuple[str | None, list[pa.DataType]]:
     """The decimal mark, if the first rows show it, and which columns Arrow should convert."""
-    width = len(header.names)
+    starts_apart = 0 in columns.beside_points(names) if names else False
+    names = names or columns.numbers(max(map(len, body)))
+    width = len(names)
     texts = pa.array(
         chain.from_iterable([*row, *[""] * width][:width] for row in body), pa.string()
     )
     numeric = np.ones(width, bool)
-    numeric[list(columns.name_columns(header.names, options))] = False
-    numeric[0] &= not (header.is_written and 0 in columns.beside_points(header.names))
+    as_typed = columns.name_columns(names, options)
+    numeric[list(as_typed)] = False
+    numeric[0] &= not starts_apart
     numeric &= (
         (cells.looks_like_number(texts) | cells.is_blank(texts)).reshape(-1, width).all(axis=0)
     )
@@ -165,7 +165,8 @@ def _column_types(
     if not mark and len(cells.doubtful_numbers(numbers, customary)):
         return None, [pa.string()] * width
     types = [pa.float64() if flag else pa.string() for flag in numeric]
-    for one in columns.time_columns(header.names, options):
+    named = [one for one, name in enumerate(names) if columns.key(name) in columns.TIMES]
+    for one in {*(columns.find_all(names, options.time_column) or named)} - as_typed:
         # Whole times stay whole, since nanoseconds do not fit a float.
         for kind in (pa.int64(), pa.timestamp("us")):
             with suppress(pa.ArrowInvalid):

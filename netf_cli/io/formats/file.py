@@ -11,7 +11,7 @@ from io import BytesIO
 from pathlib import Path, PurePosixPath
 from typing import IO
 
-from netf_cli.errors import InputError
+from netf_cli.errors import InputError, option
 
 MAX_BYTES = 4 * 2**30
 """For a file that is read whole, once unpacked."""
@@ -34,6 +34,8 @@ class File:
     """Its name inside the zip at `path`."""
     content: bytes = b""
     """Its bytes, if they have been read: standard input and pipes give them only once."""
+    folders: tuple[str, ...] = ()
+    """The folders that lead to it, within the folder or zip that was given."""
 
     @property
     def name(self) -> PurePosixPath:
@@ -53,7 +55,7 @@ class File:
         return bool(self.path and self.path.name == str(self.name) and not self.content)
 
     def read(self) -> bytes:
-        with _unpacking():
+        with unpacking():
             if self.content or self.path is None:
                 data = self.content
             elif self.member:
@@ -75,9 +77,7 @@ def as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, tuple[str, ...]]:
         try:
             return data.decode(encoding).removeprefix("\ufeff").encode(), ()
         except (LookupError, UnicodeError) as problem:
-            raise InputError(f"cannot be read with --encoding {encoding}: {problem}") from None
-    if data.isascii():
-        return data, ()
+            raise InputError(f"{option('encoding', encoding)} does not fit: {problem}") from None
     from bs4 import UnicodeDammit
 
     decoded = UnicodeDammit(data, user_encodings=["utf-8", "cp1252", "latin-1"])
@@ -94,7 +94,7 @@ def read_within_limits(stream: IO[bytes] | gzip.GzipFile, packed: int | None = N
 
 
 def zip_members(archive: Path | IO[bytes]) -> list[zipfile.ZipInfo]:
-    with _unpacking(), zipfile.ZipFile(archive) as opened:
+    with unpacking(), zipfile.ZipFile(archive) as opened:
         return [member for member in opened.infolist() if not member.is_dir()]
 
 
@@ -116,7 +116,7 @@ def _check_size(size: int, packed: int | None = None) -> None:
 
 
 @contextmanager
-def _unpacking() -> Iterator[None]:
+def unpacking() -> Iterator[None]:
     try:
         yield
     except (gzip.BadGzipFile, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as problem:

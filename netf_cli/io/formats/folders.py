@@ -1,35 +1,53 @@
 """Several files as one input: a TRAIN and TEST pair, the parts of one table, or separate series."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, takewhile
 from pathlib import Path, PurePosixPath
+from urllib.parse import unquote
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from netf_cli.errors import InputError
-from netf_cli.io.formats import FORMATS, naming, read_file, series_in
+from netf_cli.errors import InputError, option
+from netf_cli.io.formats import FORMATS, Content, naming, read_file, series_in
 from netf_cli.io.formats.file import File, check_sizes, read_within_limits, zip_members
 from netf_cli.io.options import ReadOptions
-from netf_cli.io.raw import Raw, Table
-from netf_cli.io.table.layout import ONE_SERIES, understand
+from netf_cli.io.raw import HEAD_ROWS, Raw, Table
+from netf_cli.io.table import columns
+from netf_cli.io.table.layout import LAYOUTS, ONE_SERIES, understand
+from netf_cli.io.table.sample import Sample
 
 Screen = Callable[[Table, str], None]
 
 _NOT_DATA = ("readme", "license", "licence", "_success", "_metadata", "_common_metadata")
+# The archives' other forms of a set: one channel, equal lengths, no missing values.
+_COPIES = ("Dimension", "_eq", "_nmv")
+_SPLITS = {"train", "test"}
+_NO_KEY = "__HIVE_DEFAULT_PARTITION__"
 
 
 def files_at(path: Path) -> list[File]:
     """The files to read, in order."""
     if path.is_dir():
-        return _data_files([File(str(one), one) for one in sorted(path.iterdir()) if one.is_file()])
+        own = [File(str(one), one) for one in sorted(path.iterdir()) if one.is_file()]
+        if any(_is_data(file) and _kind(file) != ".json" for file in own):
+            return _data_files(own)
+        below = sorted(one for one in path.rglob("*") if one.is_file())
+        return _data_files(
+            [File(str(one), one, folders=one.relative_to(path).parts[:-1]) for one in below]
+        )
     if not path.exists():
         raise InputError("no such file or folder")
     if path.suffix.lower() == ".zip":
         members = {member.filename: member for member in zip_members(path)}
-        files = _data_files([File(f"{path}/{name}", path, name) for name in sorted(members)])
+        files = _data_files(
+            [
+                File(f"{path}/{name}", path, name, folders=PurePosixPath(name).parts[:-1])
+                for name in sorted(members)
+            ]
+        )
         check_sizes([members[file.member] for file in files if file.member])
         return files
     if path.is_file():
@@ -39,17 +57,31 @@ def files_at(path: Path) -> list[File]:
 
 
 def _data_files(found: list[File]) -> list[File]:
+    """The files of data. They keep their `folders` only where these tell classes or partitions."""
     files = [file for file in found if _is_data(file)]
     # Beside other files, JSON describes the data: run.json, datapackage.json.
     files = [file for file in files if _kind(file) != ".json"] or files
     if not files:
         raise InputError(f"it holds no file that ends in {', '.join(filter(None, FORMATS))}")
-    return _split_pair(files) or files
+    levels = map(set, zip(*(file.folders for file in files), strict=False))
+    shared = [*takewhile(lambda names: len(names) == 1 and "=" not in min(names), levels)]
+    is_flat = any(len(file.folders) == len(shared) for file in files)
+    files = [
+        replace(file, folders=() if is_flat else file.folders[len(shared) :]) for file in files
+    ]
+    return _split_pair(files) or sorted(files, key=_is_test)
+
+
+def _is_test(file: File) -> bool:
+    return bool(file.folders) and file.folders[0].lower() == "test"
 
 
 def _is_data(file: File) -> bool:
     name = file.name
-    if name.name.startswith((".", "~$")) or name.stem.lower() in _NOT_DATA:
+    is_hidden = any(
+        part.startswith((".", "~$", "_temporary")) for part in (*file.folders, name.name)
+    )
+    if is_hidden or name.stem.lower() in _NOT_DATA:
         return False
     return name.suffix.lower() in FORMATS if name.suffix else file.split is not None
 
@@ -59,9 +91,8 @@ def _split_pair(files: list[File]) -> list[File]:
     order = list(FORMATS)
     parts = sorted((one for one in files if one.split), key=lambda one: order.index(_kind(one)))
     pair = {file.split: file for file in reversed(parts) if file.split}
-    # The multivariate archive also has a file for each channel: BasicMotionsDimension1_TRAIN.
     sets = sorted({name for name, _ in pair})
-    sets = [name for name in sets if not name.startswith(f"{sets[0]}Dimension")]
+    sets = [name for name in sets if not name.startswith(tuple(sets[0] + end for end in _COPIES))]
     if len(sets) > 1:
         raise InputError(f"it holds several data sets ({', '.join(sets[:5])}); give one of them")
     return [pair[key] for name in sets for key in ((name, "TRAIN"), (name, "TEST")) if key in pair]
@@ -74,31 +105,39 @@ def _kind(file: File) -> str:
 def pooled(
     files: list[File], source: str, options: ReadOptions, screen: Screen | None
 ) -> Iterator[Raw]:
-    if len(files) == 1:
+    if all(any("=" in name for name in file.folders) for file in files):
+        parts = [(file, _with_keys(file, read_file(file, options))) for file in files]
+        yield from series_in(_stacked(parts), File(source), options)
+    elif len(files) == 1:
         content = read_file(files[0], options)
         if screen and isinstance(content, Table):
             screen(content, files[0].source)
         yield from series_in(content, files[0], options)
     elif files[0].split:
-        yield from _train_and_test(files, options)
+        yield from _alike(_train_and_test(files, options))
+    elif files[0].folders:
+        yield from _alike(_by_class(files, options))
     else:
         contents = ((file, read_file(file, options)) for file in files)
         first = next(contents)
         if _is_long(*first, options):
-            tables = [first, *contents]
-            yield from series_in(_stacked(tables), File(source), options)
+            yield from series_in(_stacked([first, *contents]), File(source), options)
         else:
-            for file, content in chain([first], contents):
-                yield from _named_by_file(series_in(content, file, options), file.name)
+            yield from _alike(
+                _named(raw, file.name.stem)
+                for file, content in chain([first], contents)
+                for raw in series_in(content, file, options)
+            )
 
 
 def _train_and_test(files: list[File], options: ReadOptions) -> Iterator[Raw]:
-    splits = [list(series_in(read_file(file, options), file, options)) for file in files]
+    train = list(series_in(read_file(files[0], options), files[0], options))
+    if train[0].layout == LAYOUTS["long"]:  # A few ids need not show what many did.
+        options = replace(options, **train[0].pinned)
+    splits = [train, list(series_in(read_file(files[1], options), files[1], options))]
     train_ids, test_ids = (np.concatenate([raw.series.ids for raw in raws]) for raws in splits)
     clash = pd.Index(train_ids).isin(test_ids).any()
     numbered = np.array_equal(train_ids, np.arange(len(train_ids))) and test_ids[0] == 0
-    labels = [raw.series.labels for raw in chain(*splits) if raw.series.labels is not None]
-    mixed = len({one.dtype == object for one in labels}) > 1
     for raws, name in zip(splits, ("TRAIN", "TEST"), strict=True):
         for raw in raws:
             series = replace(raw.series, is_test=np.full(len(raw.series), name == "TEST"))
@@ -106,46 +145,136 @@ def _train_and_test(files: list[File], options: ReadOptions) -> Iterator[Raw]:
                 series = replace(series, ids=series.ids + len(train_ids) * (name == "TEST"))
             elif clash:
                 series = replace(series, ids=_prefixed(name, series.ids))
-            if mixed and series.labels is not None:
-                series = replace(series, labels=series.labels.astype(str).astype(object))
             yield replace(raw, series=series)
+
+
+def _by_class(files: list[File], options: ReadOptions) -> Iterator[Raw]:
+    """A folder for each class, which may lie in the folders `train` and `test`."""
+    is_split = {file.folders[0].lower() for file in files} == _SPLITS
+    for file in files:
+        for raw in series_in(read_file(file, options), file, options):
+            if raw.layout == LAYOUTS["columns"] and not options.layout:
+                raise raw.series.error(
+                    "its columns may be the channels of one recording, or series of their own;"
+                    f" choose with {option('layout', 'channels')} or {option('layout', 'columns')}"
+                )
+            series = _named(
+                replace(raw, has_ids=False), "/".join((*file.folders, file.name.stem))
+            ).series
+            if is_split:
+                series = replace(series, is_test=np.full(len(series), _is_test(file)))
+            if (classes := file.folders[is_split:]) and not _has_own_labels(raw, options):
+                series = replace(
+                    series, labels=np.full(len(series), classes[0], object), point_labels=None
+                )
+            pinned = {
+                key: one
+                for key, one in raw.pinned.items()
+                if key != "label_column" or options.label_column
+            }
+            yield replace(raw, series=series, pinned=pinned)
+
+
+def _has_own_labels(raw: Raw, options: ReadOptions) -> bool:
+    """Whether the user asks for the labels of a column, or for none, in place of the folder's."""
+    is_labelled = raw.series.labels is not None or raw.series.point_labels is not None
+    return options.label_column == columns.NONE or bool(options.label_column and is_labelled)
+
+
+def _alike(raws: Iterable[Raw]) -> Iterator[Raw]:
+    """The parts with their channels in one order, and their labels all text or all numbers."""
+    raws = iter(raws)
+    held = [next(raws)]
+    first = held[0].series
+    if first.labels is not None and first.labels.dtype != object:
+        held += raws  # A later file may yet show them to be text.
+    as_text = any(
+        raw.series.labels is not None and raw.series.labels.dtype == object for raw in held
+    )
+    for raw in chain(held, raws):
+        series = raw.series
+        if series.channels != first.channels and sorted(series.channels) == sorted(first.channels):
+            order = [series.channels.index(name) for name in first.channels]
+            series = replace(series, data=series.data[order], channels=first.channels)
+        if as_text and series.labels is not None and series.labels.dtype != object:
+            series = replace(series, labels=series.labels.astype(str).astype(object))
+        yield replace(raw, series=series)
 
 
 def _prefixed(prefix: str, ids: np.ndarray) -> np.ndarray:
     return (f"{prefix}/" + pd.Series(ids).astype(str)).to_numpy()
 
 
-def _named_by_file(raws: Iterator[Raw], name: PurePosixPath) -> Iterator[Raw]:
-    for raw in raws:
-        if raw.layout == ONE_SERIES:
-            raw = replace(raw, series=replace(raw.series, ids=np.array([name.stem], object)))
-        elif not raw.has_ids:
-            raw = replace(raw, series=replace(raw.series, ids=_prefixed(name.stem, raw.series.ids)))
-        yield raw
+def _named(raw: Raw, name: str) -> Raw:
+    """A file's only series takes its name, and several without ids get it before theirs."""
+    if raw.layout in (ONE_SERIES, LAYOUTS["channels"]) and len(raw.series) == 1:
+        return replace(raw, series=replace(raw.series, ids=np.array([name], object)))
+    return (
+        raw
+        if raw.has_ids
+        else replace(raw, series=replace(raw.series, ids=_prefixed(name, raw.series.ids)))
+    )
 
 
-def _is_long(file: File, content: object, options: ReadOptions) -> bool:
+def _is_long(file: File, content: Content, options: ReadOptions) -> bool:
     with naming(file.source):
-        return isinstance(content, Table) and understand(content, options).layout == "long"
+        plan = isinstance(content, Table) and understand(Sample(content, options))
+        return bool(plan and plan.ids and plan.layout in ("long", "channels"))
 
 
-def _stacked(contents: list[tuple[File, Table | Iterator[Raw]]]) -> Table:
-    """The parts of one long table: a series may go on from one file to the next."""
+def _with_keys(file: File, table: Content) -> Content:
+    """A partition's table, with the columns that its folders state, such as `id=a`."""
+    if not isinstance(table, Table):
+        return table
+    pairs = [[*map(unquote, name.split("=", 1))] for name in file.folders if "=" in name]
+    stated = {name: text for name, text in pairs if name not in table.head.column_names}
+    own = table.head.num_columns
+
+    def extended(rows: pa.Table) -> pa.Table:
+        for name, text in stated.items():
+            key = pa.scalar(None if text == _NO_KEY else text, pa.string())
+            rows = rows.append_column(name, pa.repeat(key, len(rows)))
+        return rows
+
+    def chunks(wanted: list[int]) -> Iterator[pa.Table]:
+        stored = [one for one in wanted if one < own] or [0]
+        places = [stored.index(one) if one < own else len(stored) + one - own for one in wanted]
+        return (extended(rows).select(places) for rows in table.chunks(stored))
+
+    return replace(table, head=extended(table.head), chunks=chunks)
+
+
+def _stacked(contents: list[tuple[File, Content]]) -> Table:
+    """The parts of one table: a series may go on from one file to the next."""
     first_file, first = contents[0]
-    assert isinstance(first, Table)
-    names, tables = first.head.column_names, []
+    tables = []
     for file, table in contents:
-        if not isinstance(table, Table) or table.head.column_names != names:
+        if (
+            not (isinstance(first, Table) and isinstance(table, Table))
+            or table.head.column_names != first.head.column_names
+        ):
             raise InputError(f"{file.source}: its columns differ from those of {first_file.source}")
         tables.append(table)
+    names, tables = tables[0].head.column_names, [one for one in tables if one.n_rows] or tables
     types = [{table.head.field(one).type for table in tables} for one in range(len(names))]
-    common = [kinds.pop() if len(kinds) == 1 else pa.string() for kinds in types]
+    schema = pa.schema(
+        zip(
+            names, (kinds.pop() if len(kinds) == 1 else pa.string() for kinds in types), strict=True
+        )
+    )
 
-    def chunks(columns: list[int]) -> Iterator[pa.Table]:
-        schema = pa.schema([(names[one], common[one]) for one in columns])
-        return (chunk.cast(schema) for table in tables for chunk in table.chunks(columns))
+    def chunks(wanted: list[int]) -> Iterator[pa.Table]:
+        chosen = pa.schema([schema.field(one) for one in wanted])
+        return (chunk.cast(chosen) for table in tables for chunk in table.chunks(wanted))
 
-    everything = list(range(len(names)))
-    if not any(table.streams for table in tables):
-        return Table.of(pa.concat_tables(chunks(everything)), notes=first.notes)
-    return Table(first.head, sum(table.n_rows for table in tables), chunks, streams=True)
+    # Some rows of each part, so that a column shows how it differs between them.
+    share = max(20, HEAD_ROWS // len(tables))
+    head = pa.concat_tables(table.head[:share].cast(schema) for table in tables)
+    streams = any(table.streams for table in tables)
+    return replace(
+        tables[0],
+        head=head,
+        n_rows=sum(one.n_rows for one in tables),
+        chunks=chunks,
+        streams=streams,
+    )

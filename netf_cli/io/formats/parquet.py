@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+import pandas as pd
 import pyarrow as pa
 from pyarrow.parquet import ParquetFile
 
@@ -19,36 +21,61 @@ _FREE_CELLS = 2**27
 _KEY_COLUMNS = 3
 
 
+pa.array(pd.array([], "period[D]"))  # pandas teaches Arrow its periods on first use.
+
+
 def read(file: File, options: ReadOptions) -> Table:
     source = file.path if file.is_plain and file.path else pa.py_buffer(file.read())
     size = source.size if isinstance(source, pa.Buffer) else source.stat().st_size
 
     def opened() -> ParquetFile:
         # Without these settings Arrow loads whole row groups, which can be the whole file.
-        return ParquetFile(source, buffer_size=_BUFFER, pre_buffer=False)
+        return ParquetFile(
+            source, buffer_size=_BUFFER, pre_buffer=False, page_checksum_verification=True
+        )
 
     with opened() as parquet:
         schema, n_rows = parquet.schema_arrow, parquet.metadata.num_rows
-    if n_rows * len(schema) > max(_FREE_CELLS, MAX_EXPANSION * size):
+        groups = map(parquet.metadata.row_group, range(parquet.num_row_groups))
+        n_cells = sum(one.column(at).num_values for one in groups for at in range(one.num_columns))
+    if n_cells > max(_FREE_CELLS, MAX_EXPANSION * size):
         raise InputError(f"it holds more than {MAX_EXPANSION:,} cells a byte, which is the limit")
-    stored = _index_first(schema)
+    levels, counted = _index(schema, n_rows)
+    stored = [*counted, *levels, *(name for name in schema.names if name not in levels)]
     names = ["" if name.startswith("__index_level_0") else name for name in stored]
+    in_lists = max(1, n_cells // max(1, n_rows) - len(schema))
 
     def chunks(columns: list[int], most_rows: int = BATCH_POINTS) -> Iterator[pa.Table]:
-        rows = max(1, min(most_rows, BATCH_POINTS // max(1, len(columns) - _KEY_COLUMNS)))
-        chosen = [stored[one] for one in columns]
+        points = max(in_lists, len(columns) - _KEY_COLUMNS)
+        chosen, done = [stored[one] for one in columns], 0
+        to_read = [name for name in chosen if name not in counted] or schema.names[:1]
         with opened() as parquet:
-            for batch in parquet.iter_batches(rows, columns=chosen, use_threads=False):
+            size = max(1, min(most_rows, BATCH_POINTS // points))
+            for batch in parquet.iter_batches(size, columns=to_read, use_threads=False):
+                for name, (start, step) in counted.items():
+                    batch = batch.append_column(
+                        name, start + step * np.arange(done, done + len(batch))
+                    )
+                done += len(batch)
                 table = plain_types(pa.Table.from_batches([batch]).select(chosen))
                 yield table.rename_columns([names[one] for one in columns])
 
     head = next(chunks(list(range(len(names))), HEAD_ROWS), schema.empty_table())
-    return Table(head, n_rows, chunks, streams=True)
+    declared = dict.fromkeys(range(len(counted) + len(levels)), "index")
+    return Table(head, n_rows, chunks, streams=True, declared=declared)
 
 
-def _index_first(schema: pa.Schema) -> list[str]:
-    """pandas stores a frame's index after its columns."""
+def _index(schema: pa.Schema, n_rows: int) -> tuple[list[str], dict[str, tuple[int, int]]]:
+    """pandas' index: the columns that store it, or the start and step of its range."""
     match schema.pandas_metadata:
+        case {
+            "index_columns": [
+                {"name": name, "start": int(start), "stop": int(stop), "step": int(step)}
+            ]
+        }:
+            tells = name is not None or (start, step) != (0, 1)
+            if tells and step and len(range(start, stop, step)) == n_rows:
+                return [], {} if name in schema.names else {str(name or ""): (start, step)}
         case {"index_columns": list(index)}:
-            return sorted(schema.names, key=lambda name: name not in index)
-    return schema.names
+            return [name for name in index if name in schema.names], {}
+    return [], {}

@@ -40,7 +40,7 @@ def read(file: File, options: ReadOptions) -> Iterator[Raw]:
         name = asked or next((name for name in names if columns.key(name) in known), None)
         return cells.names(pc.list_element(parts, columns.find(names, name))) if name else None
 
-    ids = attribute(options.id_column, columns.IDS)
+    ids = attribute(options.id_column[0] if options.id_column else None, columns.IDS)
     frequency = _FREQUENCIES.get(dict(declarations).get("frequency", "").lower())
     series = replace(
         raw.series,

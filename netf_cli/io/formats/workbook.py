@@ -1,16 +1,31 @@
 """One sheet of an Excel workbook."""
 
-from datetime import timedelta
+import re
+from datetime import date, datetime, time, timedelta
 from io import BytesIO
+from typing import Any
 from zipfile import is_zipfile
 
-from python_calamine import CalamineError, CalamineWorkbook
+from python_calamine import (
+    CalamineError,
+    CalamineWorkbook,
+    CellError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
-from netf_cli.errors import InputError, unknown_name
+from netf_cli.errors import InputError, option, unknown_name
 from netf_cli.io.formats.file import File, check_sizes, zip_members
 from netf_cli.io.options import ReadOptions
 from netf_cli.io.raw import Table
-from netf_cli.io.table.grid import grid_table
+from netf_cli.io.table.block import finished, text_columns
+from netf_cli.io.table.header import find_block
+
+Cells = list[list[Any]]
+
+_LIKE_THOUSANDS = re.compile(r"-?[1-9]\d?\d?\.\d\d\d")
+_DAY_ONE = datetime(1900, 1, 1)
+_DRIFT = 100_000  # microseconds
 
 
 def read(file: File, options: ReadOptions) -> Table:
@@ -19,43 +34,86 @@ def read(file: File, options: ReadOptions) -> Table:
         check_sizes(zip_members(data))
     data.seek(0)
     try:
-        name, rows = _sheet(CalamineWorkbook.from_filelike(data), options.sheet)
+        name, cells = _sheet(CalamineWorkbook.from_filelike(data), options.sheet)
     except CalamineError as problem:
         raise InputError(f"it is no readable workbook: {problem}") from None
-    return grid_table(rows, options, customary_mark=".", notes=(f"sheet {name!r}",))
+    by_column = ([*map(_as_text, _steadied(column))] for column in zip(*cells, strict=True))
+    rows = [*map(list, zip(*by_column, strict=True))]
+    block = find_block(rows, options)
+    block = block._replace(notes=(f"sheet {name!r}", *block.notes))
+    return finished(
+        text_columns(rows[block.first_row :], block), block, options, options.decimal, "."
+    )
 
 
-def _sheet(book: CalamineWorkbook, wanted: str | None) -> tuple[str, list[list[str]]]:
-    """The sheet that was asked for, or else the only one with numbers."""
+def _sheet(book: CalamineWorkbook, wanted: str | None) -> tuple[str, Cells]:
+    """The sheet that was asked for, or else the only visible one with numbers."""
     names = book.sheet_names
-    if wanted is not None:
-        if wanted.isdecimal() and wanted not in names and 1 <= int(wanted) <= len(names):
-            wanted = names[int(wanted) - 1]
-        if wanted not in names:
-            raise unknown_name("sheet", wanted, names)
+    if wanted is None:
+        usual = (SheetTypeEnum.WorkSheet, SheetVisibleEnum.Visible)
+        names = [one.name for one in book.sheets_metadata if (one.typ, one.visible) == usual]
+    elif wanted not in names and wanted.isdecimal() and 1 <= int(wanted) <= len(names):
+        names = [names[int(wanted) - 1]]
+    elif wanted in names:
         names = [wanted]
-    sheets = {}
-    for name in names:
-        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
-        if sheet.height:
-            sheets[name] = sheet.to_python()
+    else:
+        raise unknown_name("sheet", wanted, names)
+    sheets = {name: cells for name in names if (cells := _cells(book, name))}
     if not sheets:
         raise InputError(
             "the workbook is empty" if wanted is None else f"sheet {wanted!r} is empty"
         )
     filled = [name for name, rows in sheets.items() if _has_numbers(rows)] or list(sheets)
     if len(filled) > 1:
-        raise InputError(f"it has the sheets {', '.join(map(repr, filled))}; choose with --sheet")
-    return filled[0], [[_as_text(cell) for cell in row] for row in sheets[filled[0]]]
+        listed = ", ".join(map(repr, filled))
+        raise InputError(
+            f"it has the sheets {listed}; choose with {option('sheet', filled[0])} or another"
+        )
+    return filled[0], sheets[filled[0]]
 
 
-def _has_numbers(rows: list[list]) -> bool:
+def _cells(book: CalamineWorkbook, name: str) -> Cells:
+    """From the sheet's row 1, so that rows have their own numbers. Merged cells are filled down."""
+    sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+    if not sheet.height or not sheet.start:
+        return []
+    top, left = sheet.start
+    cells: Cells = [*[[""] * sheet.width] * top, *sheet.to_python(preserve_errors=True)]
+    for (first, column), (last, _) in sheet.merged_cell_ranges or ():
+        if first >= top and 0 <= column - left < sheet.width:
+            for row in cells[first + 1 : last + 1]:
+                row[column - left] = cells[first][column - left]
+    return cells
+
+
+def _has_numbers(rows: Cells) -> bool:
     """Whether a sheet holds more than the odd number that a cover sheet has."""
-    return sum(any(isinstance(cell, float | int) for cell in row) for row in rows[:100]) > 1
+    return sum(any(isinstance(cell, float | int) for cell in row) for row in rows[:500]) > 1
+
+
+def _steadied(column: tuple[Any, ...]) -> list[Any]:
+    """Times that were summed from a step such as 1/24, back on their whole seconds."""
+    kinds = {*map(type, column)}
+    if not kinds & {time, datetime}:
+        return [*column]
+    moments = [datetime.combine(_DAY_ONE, one) if type(one) is time else one for one in column]
+    moments = [datetime.combine(one, time()) if type(one) is date else one for one in moments]
+    found = {one for one in moments if type(one) is datetime and one.year < datetime.max.year}
+    nearest = {one: (one + timedelta(microseconds=_DRIFT)).replace(microsecond=0) for one in found}
+    drifts = all(min(one.microsecond, 10**6 - one.microsecond) < _DRIFT for one in found)
+    if drifts and 2 * len({*nearest.values()}) > len(found):
+        moments = [nearest.get(one, one) if type(one) is datetime else one for one in moments]
+    # Past 24 hours, a time of day is stored as a day in January 1900.
+    is_clock = time in kinds and all(one.year <= _DAY_ONE.year for one in found)
+    has_times = any(one.time() != time() for one in moments if type(one) is datetime)
+    face = datetime.time if is_clock else (lambda one: one) if has_times else datetime.date
+    return [face(one) if type(one) is datetime else one for one in moments]
 
 
 def _as_text(cell: object) -> str:
     if isinstance(cell, timedelta):
-        cell = cell.total_seconds()
-    # Workbooks keep all numbers as floats, and the id 7 is not "7.0".
-    return repr(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
+        cell = round(cell.total_seconds(), 3)
+    if isinstance(cell, float):
+        # Workbooks keep all numbers as floats: the id 7 is not "7.0", and 1.234 is never 1234.
+        return repr(cell).removesuffix(".0") + "0" * bool(_LIKE_THOUSANDS.fullmatch(repr(cell)))
+    return cell.value if isinstance(cell, CellError) else str(cell)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from typing import Any, TypeAlias
+from uuid import UUID
 
 import numpy as np
 import pandas as pd
@@ -10,12 +11,23 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from netf_cli.collection import Floats, Ints
-from netf_cli.errors import InputError
+from netf_cli.errors import InputError, option
+from netf_cli.io.options import ReadOptions
 
 Column: TypeAlias = pa.Array | pa.ChunkedArray
 Mask = NDArray[np.bool_]
 
-BLANKS = ("", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NAN", "null", "NULL", "None", "<NA>")
+BLANKS = (
+    *("", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NAN", "null", "NULL", "None", "<NA>"),
+    *("n.a.", "NaT", ".", "..", "...", "…", ":", "-", "--", "---", "–", "—"),
+    *("*" * count for count in range(2, 9)),
+)
+SHEET_ERROR = r"^#[A-Z/0_]+[!?]$"
+CENSORED = r"^[<>≤≥]=? ?-?[\d.,]+$"
+FLAGGED = (
+    r"^(?:[<>≤≥~]=?|[$€£¥])? ?(?P<number>[+-]?[\d.,]*\d(?:[eE][+-]?\d+)?|:)"
+    r" ?(?:[A-Za-z]{1,3}|[*†‡#%$€£]+|[(\[]\w{1,3}[)\]])?$"
+)
 
 _EXPONENT = r"([eE][+-]?\d+)?"
 _PLAIN_NUMBER = rf"^[+-]?((\d+\.?\d*|\.\d+){_EXPONENT}|(?i:inf|infinity))$"
@@ -34,6 +46,10 @@ def is_text(column: Column) -> bool:
 def is_numeric(column: Column) -> bool:
     kind = column.type
     return pa.types.is_floating(kind) or pa.types.is_integer(kind) or pa.types.is_decimal(kind)
+
+
+def is_list(kind: pa.DataType) -> bool:
+    return isinstance(kind, pa.ListType | pa.LargeListType | pa.FixedSizeListType)
 
 
 def mask(flags: Column) -> Mask:
@@ -66,10 +82,28 @@ def numbers(column: Column) -> tuple[Floats, Ints]:
         values = pc.cast(column, pa.float64(), safe=False)
         return values.to_numpy(zero_copy_only=False), np.empty(0, np.int64)
     except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
-        texts = trimmed(column.cast(pa.large_string()))
+        texts = pc.replace_substring(trimmed(column.cast(pa.large_string())), "−", "-")
     is_number = matches(texts, _PLAIN_NUMBER)
     values = pc.if_else(is_number, texts, None).cast(pa.float64())
     return values.to_numpy(zero_copy_only=False), np.flatnonzero(~is_number & ~is_blank(texts))
+
+
+def values(column: Column, options: ReadOptions) -> tuple[Floats, Ints]:
+    """As `numbers`, with what the options say of marks and flags."""
+    found, text_rows = numbers(column)
+    if not len(text_rows) or not (options.missing_marks or options.flagged):
+        return found, text_rows
+    texts = trimmed(column.take(text_rows).cast(pa.string()))
+    is_settled = is_blank(texts, options.missing_marks)
+    if options.flagged:
+        bare = pc.struct_field(pc.extract_regex(texts, FLAGGED), "number")
+        kept, unread = numbers(respelled(bare, options.decimal or decimal_mark(bare, ".")))
+        is_flagged = np.isin(np.arange(len(bare)), unread, invert=True) & mask(bare.is_valid())
+        if options.flagged == "keep":
+            found = found.copy()
+            found[text_rows[~is_settled]] = kept[~is_settled]
+        is_settled = is_settled | is_flagged
+    return found, text_rows[~is_settled]
 
 
 def evident_mark(texts: Column) -> str | None:
@@ -91,7 +125,7 @@ def decimal_mark(texts: Column, customary: str) -> str:
     if len(doubtful):
         raise InputError(
             f"the mark in {doubtful[0].as_py()!r} may set off decimals or thousands;"
-            " choose with --decimal , or --decimal ."
+            f" choose with {option('decimal', ',')} or {option('decimal', '.')}"
         )
     return customary
 
@@ -105,14 +139,31 @@ def respelled(texts: Column, mark: str) -> Column:
     return pc.if_else(matches(texts, _WRITTEN_NUMBER[mark]), plain, texts)
 
 
+def normalised(column: Column) -> Column:
+    """Text without the spaces around it, and with each accent spelled in one way."""
+    return pc.utf8_normalize(trimmed(column), "NFC") if is_text(column) else column
+
+
 def names(column: Column) -> NDArray[Any]:
     """Ids or labels as they were typed, but for the spaces around them. A blank is None."""
     if pa.types.is_temporal(column.type):
         column = column.cast(pa.string())
     blank = is_blank(column, [""])
     if blank.any():
-        return np.array(pc.if_else(blank, None, trimmed(column)).to_pylist(), object)
-    return np.array(trimmed(column).to_numpy(zero_copy_only=False))
+        return np.array(pc.if_else(blank, None, normalised(column)).to_pylist(), object)
+    return np.array(normalised(column).to_numpy(zero_copy_only=False))
+
+
+def numeric_labels(texts: Column, mark: str) -> Column:
+    """Labels that are measured numbers, such as 1.5, as numbers. Codes stay as they were typed."""
+    if not is_text(texts) or not looks_like_number(texts[:100]).any():
+        return texts
+    distinct = pc.unique(texts)
+    found, text_rows = numbers(respelled(distinct, mark))
+    known = found[np.isfinite(found)]
+    if len(text_rows) or (known == known.round()).all() or len(np.unique(known)) < len(known):
+        return texts
+    return pa.array(found, from_pandas=True).take(pc.index_in(texts, distinct))
 
 
 def class_names(texts: Column) -> NDArray[Any]:
@@ -132,10 +183,25 @@ def arrow_table(frame: pd.DataFrame) -> pa.Table:
 def arrow_column(column: pd.Series) -> Column:
     if isinstance(column.dtype, pd.PeriodDtype):
         column = column.dt.to_timestamp()
+    if column.dtype == object and len(column) and isinstance(column.iloc[0], pd.Series):
+        column = column.map(np.asarray)  # sktime's nested frames
     try:
         return pa.array(column, from_pandas=True)
     except (pa.ArrowException, OverflowError, TypeError):
         return pa.array(column.astype("str"), from_pandas=True)
+
+
+def _spelled_out(column: Column) -> Column:
+    """pandas' periods as their first moments, UUIDs as text, and other such types as stored."""
+    kind = column.type
+    if getattr(kind, "extension_name", "") == "pandas.period":
+        return arrow_column(column.to_pandas())
+    stored = column.cast(getattr(kind, "storage_type", kind))
+    if stored.type != pa.binary(16):
+        return stored
+    distinct = pc.unique(stored)
+    texts = [one and str(UUID(bytes=one)) for one in distinct.to_pylist()]
+    return pa.array(texts, pa.string()).take(pc.index_in(stored, distinct))
 
 
 def plain_types(table: pa.Table) -> pa.Table:
@@ -149,6 +215,8 @@ def plain_types(table: pa.Table) -> pa.Table:
         if pa.types.is_dictionary(kind):
             column = column.cast(pa.dictionary(kind.index_type, plain(kind.value_type)))
             column = column.cast(plain(kind.value_type))
+        elif isinstance(kind, pa.BaseExtensionType) or kind == pa.binary(16):
+            column = _spelled_out(column)
         elif plain(kind) != kind:
             column = column.cast(plain(kind))
         else:

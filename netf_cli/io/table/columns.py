@@ -1,7 +1,8 @@
 """What a column's name says about it."""
 
 import re
-from collections.abc import Sequence
+import unicodedata
+from collections.abc import Iterable, Sequence
 from itertools import compress
 
 import pyarrow as pa
@@ -10,41 +11,83 @@ from netf_cli.errors import InputError, unknown_name
 from netf_cli.io.options import ReadOptions
 from netf_cli.io.time.dates import MONTHS, looks_like_dates
 
+
+def _words(text: str) -> tuple[str, ...]:
+    return tuple(text.split())
+
+
 # Where a table has two names of one kind, the earlier one here is used.
-IDS = ("id", "unique_id", "series_id", "item_id", "series_name", "series")
-DATES = ("ds", "timestamp", "datetime", "date_time", "date")
-_UNITS = ("utc", "s", "sec", "seconds", "ms", "us", "ns", "min", "h")
+IDS = _words("id unique_id series_id item_id series_name series")
+DATES = _words("ds timestamp datetime date_time date datum fecha")
 TIMES = (
-    *(*DATES, "time", "t", "time_idx", "timestep", "time_stamp"),
-    *(f"{name}_{unit}" for name in ("timestamp", "time") for unit in _UNITS),
+    *DATES,
+    *_words("time t time_idx timestep time_stamp timepoints zeit uhrzeit tiempo tijd"),
+    *(
+        f"{name}_{unit}"
+        for name in ("timestamp", "time", "t", "zeit")
+        for unit in _words("utc s sec seconds ms us ns min h")
+    ),
 )
-CALENDAR = ("year", "quarter", "month", "week", "day", "hour", "minute", "period", "step", "sort")
-KINDS = ("kind", "variable", "channel")
-LABELS = ("label", "class", "class_label", "labels")
+CALENDAR = _words("year quarter month week day hour minute period step sort")
+PARTS = {
+    "year": _words("year yr yyyy jahr année annee año ano anno jaar år rok год 年"),
+    "quarter": _words("quarter qtr quartal trimestre"),
+    "month": _words("month mon mo monat mois mes mês mese maand месяц 月"),
+    "week": _words("week woche kw semaine semana settimana"),
+    "day": _words("day dd dy tag jour día dia giorno dag день 日"),
+    "hour": _words("hour hr hh hour_ending stunde heure hora ora uur час 时 時"),
+    "minute": _words("minute minuto minuut 分"),
+    "second": _words("second sekunde seconde segundo 秒"),
+}
+KINDS = _words("kind variable channel field")
+LABELS = _words("label class class_label labels")
+TARGETS = ("target", "y")
 VALUES = ("value", "values", "y")
 FREQUENCY = ("frequency",)
+ROLES = {*IDS, *TIMES, *CALENDAR, *PARTS["year"], *LABELS, *FREQUENCY}
+COUNTERS = _words(
+    "# n no nr num number row rownum row_number line record recno rec index idx i seq sequence"
+    " sample sample_no sample_number sample_index scan obs observation frame packet packetcounter"
+    " counter entry entry_id row_id record_id id №"
+)
 NONE = "none"
 """As --label-column: the series have no labels."""
 
-_ID_WORDS = (*KINDS, "name", "key", "sensor", "device", "tag", "metric", "symbol", "ticker")
+_ID_WORDS = (
+    *KINDS,
+    *_words("name key sensor device tag metric symbol ticker subject participant patient user"),
+    *_words("person station site store shop machine trial session recording"),
+)
+_CLOCK = re.compile(r"(time|timestamp|elapsed|epoch|unix|millis|micros|seconds)(_|$)|unixtime")
 _NUMBERED = re.compile(r"(\D*?)_?\d+(\.\d+)?")
 _TIME_PREFIXES = ("t", "d", "time", "lag", "att", *CALENDAR)
 _NEUTRAL_PREFIXES = ("", "v", "x", "c", "f", "col", "column", "var", "value", "feature")
-_INDEX = re.compile(r"|index|level_0|unnamed:_\d+|\.\.\.\d+|__index_level_\d+__")
+_INDEX = re.compile(r"|index|level_0|unnamed:_\d+|\.\.\.\d+|index_level_\d+__")
 
 
 def key(name: str) -> str:
     """`Time (s)` as `time_s`."""
-    return re.sub(r"[\s(\[-]+", "_", name.strip().casefold().rstrip(")]"))
+    plain = unicodedata.normalize("NFC", name).strip().casefold().lstrip("_").rstrip(")]")
+    return re.sub(r"[\s(\[-]+", "_", plain)
+
+
+def numbers(count: int) -> list[str]:
+    """The names of columns that have none."""
+    return [str(number) for number in range(1, count + 1)]
 
 
 def is_code(name: str) -> bool:
-    """Whether numbers under this name stand for things, as under `store_id`."""
-    return key(name).endswith("_id")
+    """Whether numbers under this name stand for things, as under `store_id` or `StoreID`."""
+    return key(name).endswith("_id") or bool(re.search("[a-z]I[Dd]$", name))
 
 
 def may_be_id(name: str) -> bool:
     return is_code(name) or key(name) in _ID_WORDS
+
+
+def is_clock(name: str) -> bool:
+    """Whether rising numbers under this name are times, as under `Elapsed (s)`."""
+    return bool(_CLOCK.match(key(name)))
 
 
 def is_index(name: str) -> bool:
@@ -58,13 +101,13 @@ def common_prefix(names: Sequence[str]) -> str | None:
     return prefixes.pop() if len(prefixes) == 1 else None
 
 
-def _is_month(name: str) -> bool:
+def is_month(name: str) -> bool:
     return len(name) >= 3 and any(month.startswith(key(name)) for month in MONTHS)
 
 
 def are_times(names: Sequence[str]) -> bool:
     """Whether columns are named as the points of a row: t1, t2, or Jan, Feb, or by dates."""
-    are_months = all(map(_is_month, names))
+    are_months = all(map(is_month, names))
     return are_months or common_prefix(names) in _TIME_PREFIXES or looks_like_dates(pa.array(names))
 
 
@@ -74,7 +117,7 @@ def may_be_times(names: Sequence[str]) -> bool:
 
 def beside_points(names: Sequence[str]) -> list[int]:
     """Which names stand apart from a row's points, as the ends of `sensor, v1, v2, v3, total`."""
-    is_point = [_is_month(name) or any(map(str.isdecimal, name)) for name in names]
+    is_point = [is_month(name) or any(map(str.isdecimal, name)) for name in names]
     points = list(compress(names, is_point))
     if all(is_point) or 2 * len(points) <= len(names) or not may_be_times(points):
         return []
@@ -83,9 +126,8 @@ def beside_points(names: Sequence[str]) -> list[int]:
 
 def known_keys(options: ReadOptions) -> set[str]:
     """The names that mark a row as the header."""
-    chosen = (options.id_column, options.time_column, options.label_column, *options.value_columns)
-    named = {key(name) for name in chosen if name and not name.isdecimal()}
-    return named.union(IDS, TIMES, CALENDAR, LABELS, VALUES, FREQUENCY)
+    chosen = (*options.named_columns, options.label_column)
+    return {key(name) for name in chosen if name and not name.isdecimal()}.union(ROLES, VALUES)
 
 
 def find(names: Sequence[str], wanted: str) -> int:
@@ -101,24 +143,29 @@ def find(names: Sequence[str], wanted: str) -> int:
     return int(wanted) - 1
 
 
-def time_columns(names: Sequence[str], options: ReadOptions) -> set[int]:
-    if options.time_column:
-        return {find(names, options.time_column)}
-    by_name = {index for index, name in enumerate(names) if key(name) in TIMES + CALENDAR}
-    return by_name - name_columns(names, options)
+def find_all(names: Sequence[str], wanted: Iterable[str] | None) -> list[int]:
+    return list(dict.fromkeys(find(names, one) for one in wanted or ()))
 
 
-def chosen_label(names: Sequence[str], options: ReadOptions) -> int | None:
-    wanted = options.label_column
-    return None if not wanted or (wanted == NONE and NONE not in names) else find(names, wanted)
+def find_optional(names: Sequence[str], wanted: str | None, options: ReadOptions) -> int | None:
+    """The label's or the group's column, which new series for a trained model need not have."""
+    if not wanted or wanted == NONE not in names:
+        return None
+    is_absent = options.pinned and not wanted.isdecimal() and key(wanted) not in map(key, names)
+    return None if is_absent else find(names, wanted)
+
+
+def label_columns(names: Sequence[str], options: ReadOptions) -> set[int]:
+    chosen = find_optional(names, options.label_column, options)
+    by_name = {one for one, name in enumerate(names) if key(name) in LABELS}
+    return (by_name if chosen is None else {chosen}) - {*find_all(names, options.id_column)}
 
 
 def name_columns(names: Sequence[str], options: ReadOptions) -> set[int]:
     """The columns that may hold ids or labels, in which `007` is not the number 7."""
-    chosen = {find(names, options.id_column)} if options.id_column else set()
-    if (label := chosen_label(names, options)) is not None:
-        chosen.add(label)
-    by_name = {one for one, name in enumerate(names) if key(name) in IDS + LABELS or is_code(name)}
-    if is_index(names[0]):
-        by_name.add(0)
-    return chosen | (by_name - {find(names, name) for name in options.value_columns})
+    found = {one for one, name in enumerate(names) if key(name) in IDS or may_be_id(name)}
+    found |= {0} if is_index(names[0]) else set()
+    found |= label_columns(names, options) | {*find_all(names, options.id_column)}
+    if (group := find_optional(names, options.group_column, options)) is not None:
+        found.add(group)
+    return found - {*find_all(names, options.value_columns)}

@@ -47,7 +47,7 @@ def _comparable(column: Column) -> Column:
 
 
 def _keys(column: Column) -> Column:
-    return cells.trimmed(_comparable(column))
+    return cells.normalised(_comparable(column))
 
 
 def _sorted(ids: Column) -> Column:

@@ -1,7 +1,8 @@
-"""A table to raw series, in any of the three layouts. Files and DataFrames share this path."""
+"""A table to raw series, in any layout. Files and DataFrames share this path."""
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -11,79 +12,119 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from netf_cli.collection import Collection, Floats, Ints, offsets_of
-from netf_cli.errors import InputError
+from netf_cli.errors import InputError, option
 from netf_cli.io.options import ReadOptions
 from netf_cli.io.raw import BATCH_POINTS, Raw, Table, equal_lengths, first_in_each, not_a_number
-from netf_cli.io.table import cells, columns
-from netf_cli.io.table.cells import Column, Mask
+from netf_cli.io.table import cells
+from netf_cli.io.table.cells import Column
+from netf_cli.io.table.columns import TARGETS
 from netf_cli.io.table.grouping import run_starts, whole_series
-from netf_cli.io.table.layout import LAYOUTS, ONE_SERIES, Plan, understand
-from netf_cli.io.time.dates import (
-    Stamps,
-    face,
-    from_serial_days,
-    joined_parts,
-    looks_like_dates,
-    read_times,
-)
+from netf_cli.io.table.layout import LAYOUTS, ONE_SERIES, check_ids_repeat, understand
+from netf_cli.io.table.roles import Plan, described, pinned
+from netf_cli.io.table.sample import Sample
+from netf_cli.io.table.times import read_stamps
+from netf_cli.io.time.dates import Stamps, face, looks_like_dates, read_times
 
 Chunk = dict[int, Column]
 """Some rows of the columns that a plan uses, by their position in the table."""
+Faults = dict[int, str]
 
 _BLOCK_POINTS = 2**16
+_ID = -1
+"""The place in a chunk of the ids, which may be joined from several columns."""
 
 
 def table_series(table: Table, options: ReadOptions, *, in_split: bool = False) -> Iterator[Raw]:
-    plan = understand(table, options, in_split=in_split)
-    names, used = table.head.column_names, plan.used
-    unused = sorted({*range(len(names))} - {*used, plan.index})
-    left_out = [repr(names[one]) for one in unused if not _holds_nothing(table, one)]
+    sample = Sample(table, options)
+    plan = understand(sample, in_split=in_split)
+    unused = sorted(plan.aside.keys() - {*plan.used, plan.index})
+    left_out = [repr(sample.names[one]) for one in unused if not sample.is_empty(one)]
     notes = table.notes
     if left_out and not options.value_columns:
         notes += (f"left out {', '.join(left_out[:5])}{', ...' * (len(left_out) > 5)}",)
-    read = {"long": _long, "columns": _columns, "rows": _rows}[plan.layout]
-    for raw in read(table, plan, options):
-        yield replace(raw, notes=notes)
+    roles, pins = described(sample, plan), pinned(sample, plan)
+    read = {"columns": _columns, "rows": _rows, "lists": _lists}.get(plan.layout, _long)
+    for raw in read(sample, plan):
+        yield replace(raw, notes=notes, columns=roles, pinned=pins)
 
 
-def _holds_nothing(table: Table, column: int) -> bool:
-    return table.n_rows == len(table.head) and bool(cells.is_blank(table.head[column]).all())
-
-
-def _by_position(rows: pa.Table, positions: list[int]) -> Chunk:
+def _chunk(rows: pa.Table, positions: list[int]) -> Chunk:
     return dict(zip(positions, rows.columns, strict=True))
 
 
-def _long(table: Table, plan: Plan, options: ReadOptions) -> Iterator[Raw]:
-    assert plan.id is not None
-    names = table.head.column_names
-    if 2 < table.n_rows == len(table.head[plan.id].unique()):
-        raise InputError(
-            f"no two rows share their {names[plan.id]!r}, so each series has only 1 point;"
-            " choose another --id-column, or --layout columns or --layout rows"
+def _joined_ids(parts: list[Column]) -> Column:
+    """Ids from several columns, as `North/Bland`. Blanks are left out."""
+    if len(parts) == 1:
+        return parts[0]
+
+    def joined(left: Column, right: Column) -> Column:
+        return pc.coalesce(pc.binary_join_element_wise(left, right, "/"), left, right)
+
+    texts = [cells.trimmed(_as_names(part).cast(pa.string())) for part in parts]
+    return reduce(joined, [pc.if_else(pc.equal(text, ""), None, text) for text in texts])
+
+
+def _as_names(column: Column) -> Column:
+    """Ids that came as floats or as midnights, without the zeros."""
+    plainer = pa.int64() if pa.types.is_floating(column.type) else pa.date32()
+    if pa.types.is_timestamp(column.type):
+        return (
+            column.cast(plainer) if pc.floor_temporal(column, unit="day").equals(column) else column
         )
-    channels = tuple(names[one] for one in plan.values) if len(plan.values) > 1 else ("value",)
-    if len(set(channels)) < len(channels):
-        raise InputError("two columns of values have one name; choose with --value-column")
-    kinds = None if plan.kind is None else table.distinct([plan.kind])[0].combine_chunks().sort()
-    for rows, offsets in whole_series(table, plan.used, plan.id):
-        chunk = _by_position(rows, plan.used)
-        faults: dict[int, str] = {}
-        ids = _ids(_at(chunk[plan.id], offsets[:-1]), faults)
-        stamps = None
-        if plan.time:
-            stamps, unread = _times(chunk, names, plan, options)
-            for index, row in first_in_each(offsets, np.flatnonzero(unread)):
-                faults.setdefault(index, _no_time(chunk, names, plan, row))
-        data = np.empty((len(plan.values), len(rows)))
-        for values, one in zip(data, plan.values, strict=True):
-            for index, row in first_in_each(offsets, _fill(values, chunk[one])):
-                faults.setdefault(index, not_a_number(chunk[one][row], names[one]))
-        fields = _metadata(chunk, names, plan, offsets, faults)
-        series = Collection(data, offsets, ids, stamps=stamps, channels=channels, **fields)
+    is_whole = plainer == pa.int64() and pc.all(pc.equal(pc.round(column), column)).as_py()
+    return column.cast(plainer) if is_whole and pc.max(pc.abs(column)).as_py() < 2**53 else column
+
+
+def _by_series(table: Table, plan: Plan) -> Iterator[tuple[Chunk, Ints]]:
+    """Runs of whole series, and their offsets."""
+    used = plan.used
+    if not plan.ids:
+        yield _chunk(pa.concat_tables(table.chunks(used)), used), offsets_of([table.n_rows])
+        return
+
+    def chunks(wanted: list[int]) -> Iterator[pa.Table]:
+        stored = sorted({*wanted, *plan.ids} - {_ID})
+        for rows in table.chunks(stored):
+            chunk = _chunk(rows, stored)
+            chunk[_ID] = _joined_ids([chunk[one] for one in plan.ids])
+            yield pa.table([chunk[one] for one in wanted], [str(one) for one in wanted])
+
+    wanted = [_ID, *(one for one in used if one not in plan.ids or one in (plan.label, plan.group))]
+    for rows, offsets in whole_series(replace(table, chunks=chunks), wanted, _ID):
+        yield _chunk(rows, wanted), offsets
+
+
+def _long(sample: Sample, plan: Plan) -> Iterator[Raw]:
+    """Also a table without ids whose columns are the channels of one series."""
+    check_ids_repeat(sample, plan)
+    table, kinds = sample.table, None
+    if plan.kind is not None:
+        kinds = table.distinct([plan.kind])[0].combine_chunks().sort()
+    for chunk, offsets in _by_series(table, plan):
+        faults: Faults = {}
+        ids = _ids(_at(chunk[_ID], offsets[:-1]), faults) if plan.ids else np.arange(1)
+        series = _points(chunk, offsets, ids, sample, plan, faults)
+        series = replace(series, **_metadata(chunk, sample, plan, offsets, faults))
         if plan.kind is not None:
             series = _by_kind(series, chunk[plan.kind], kinds)
-        yield Raw(series, LAYOUTS["long"], faults, has_ids=True)
+        yield Raw(series, LAYOUTS["long" if plan.ids else "channels"], faults, bool(plan.ids))
+
+
+def _points(
+    chunk: Chunk, offsets: Ints, ids: NDArray[Any], sample: Sample, plan: Plan, faults: Faults
+) -> Collection:
+    names = sample.names
+    channels = tuple(names[one] for one in plan.values) if len(plan.values) > 1 else ("value",)
+    if len(set(channels)) < len(channels):
+        distinct = {names[one]: one for one in reversed(plan.values)}.values()
+        advice = sample.advice("value_columns", *sorted(distinct))
+        raise InputError(f"two columns of values have one name; choose by number, as in {advice}")
+    stamps = _times(chunk, offsets, sample, plan, faults)
+    data = np.empty((len(plan.values), offsets[-1]))
+    for values, one in zip(data, plan.values, strict=True):
+        for index, row in first_in_each(offsets, _fill(values, chunk[one], sample.options)):
+            faults.setdefault(index, not_a_number(chunk[one][row], names[one]))
+    return Collection(data, offsets, ids, stamps=stamps, channels=channels)
 
 
 def _by_kind(series: Collection, column: Column, kinds: pa.Array) -> Collection:
@@ -101,66 +142,74 @@ def _by_kind(series: Collection, column: Column, kinds: pa.Array) -> Collection:
         data=data,
         offsets=offsets_of(np.bincount(owners[first])),
         stamps=None if stamps is None else stamps[first],
+        point_labels=None if series.point_labels is None else series.point_labels[first],
         channels=tuple(map(str, kinds.to_pylist())),
     )
 
 
-def _columns(table: Table, plan: Plan, options: ReadOptions) -> Iterator[Raw]:
-    names = table.head.column_names
-    shared = replace(plan, values=()).used
-    stamps, fields = None, {}
+def _columns(sample: Sample, plan: Plan) -> Iterator[Raw]:
+    table, names, shared = sample.table, sample.names, replace(plan, values=[]).used
+    fields: dict[str, Any] = {}
     if shared:
-        chunk = _by_position(pa.concat_tables(table.chunks(shared)), shared)
-        if plan.time:
-            stamps, unread = _times(chunk, names, plan, options)
-            if unread.any():
-                raise InputError(_no_time(chunk, names, plan, int(unread.argmax())))
-        table_faults: dict[int, str] = {}
-        fields = _metadata(chunk, names, plan, offsets_of([table.n_rows]), table_faults)
-        if table_faults:
-            raise InputError(table_faults[0])
+        chunk = _chunk(pa.concat_tables(table.chunks(shared)), shared)
+        whole, faults = offsets_of([table.n_rows]), {}  # type: Ints, Faults
+        fields = _metadata(chunk, sample, plan, whole, faults)
+        fields["stamps"] = _times(chunk, whole, sample, plan, faults)
+        if faults:
+            raise InputError(faults[0])
     per_batch = max(1, BATCH_POINTS // table.n_rows) if table.streams else len(plan.values)
     for first in range(0, len(plan.values), per_batch):
-        chosen = list(plan.values[first : first + per_batch])
+        chosen = plan.values[first : first + per_batch]
         data, faults = np.empty((1, len(chosen), table.n_rows)), {}
         for index, column in enumerate(pa.concat_tables(table.chunks(chosen)).columns):
-            if len(text_rows := _fill(data[0, index], column)):
+            if len(text_rows := _fill(data[0, index], column, sample.options)):
                 faults[index] = not_a_number(column[text_rows[0]])
-        ids = (
-            [names[one] for one in chosen]
-            if table.has_header
-            else range(first, first + len(chosen))
-        )
+        ids = cells.names(pa.array([names[one] or str(one + 1) for one in chosen]))
         series = equal_lengths(
             data,
-            ids=np.array(ids, object if table.has_header else np.int64),
-            stamps=None if stamps is None else np.tile(stamps, len(chosen)),
-            **{name: np.repeat(value, len(chosen)) for name, value in fields.items()},
+            ids=ids if table.has_header else np.arange(first, first + len(chosen)),
+            **{key: np.tile(one, len(chosen)) for key, one in fields.items() if one is not None},
         )
         yield Raw(series, LAYOUTS["columns"] if len(plan.values) > 1 else ONE_SERIES, faults)
 
 
-def _rows(table: Table, plan: Plan, options: ReadOptions) -> Iterator[Raw]:
-    names = table.head.column_names
-    header = pa.array([names[one] for one in plan.values])
-    stamps = _header_times(header, options) if table.has_header else None
+def _by_row(sample: Sample, plan: Plan) -> Iterator[tuple[Chunk, dict[str, Any], Faults]]:
+    """Runs of rows that are a series each, with their ids, labels and the like."""
     done = 0
-    for rows in table.chunks(plan.used):
-        chunk = _by_position(rows, plan.used)
-        faults: dict[int, str] = {}
-        ids = np.arange(done, done + len(rows)) if plan.id is None else _ids(chunk[plan.id], faults)
-        by_column = np.empty((len(plan.values), len(rows)))
-        for values, one in zip(by_column, plan.values, strict=True):
-            for row in _fill(values, chunk[one]).tolist():
-                faults.setdefault(row, not_a_number(chunk[one][row], names[one]))
-        series = equal_lengths(
-            _transposed(by_column)[None],
-            ids=ids,
-            stamps=None if stamps is None else np.tile(stamps, len(rows)),
-            **_metadata(chunk, names, plan, np.arange(len(rows) + 1), faults),
-        )
+    for rows in sample.table.chunks(plan.used):
+        chunk, faults = _chunk(rows, plan.used), {}  # type: Chunk, Faults
+        fields = _metadata(chunk, sample, plan, np.arange(len(rows) + 1), faults)
+        fields["ids"] = np.arange(done, done + len(rows))
+        if plan.ids:
+            fields["ids"] = _ids(_joined_ids([chunk[one] for one in plan.ids]), faults)
         done += len(rows)
-        yield Raw(series, LAYOUTS["rows"], faults, has_ids=plan.id not in (None, plan.index))
+        yield chunk, fields, faults
+
+
+def _rows(sample: Sample, plan: Plan) -> Iterator[Raw]:
+    header = pa.array([sample.names[one] for one in plan.values])
+    stamps = _header_times(header, sample.options) if sample.table.has_header else None
+    for chunk, fields, faults in _by_row(sample, plan):
+        n_rows = len(fields["ids"])
+        by_column = np.empty((len(plan.values), n_rows))
+        for values, one in zip(by_column, plan.values, strict=True):
+            for row in _fill(values, chunk[one], sample.options).tolist():
+                faults.setdefault(row, not_a_number(chunk[one][row], sample.names[one]))
+        fields["stamps"] = None if stamps is None else np.tile(stamps, n_rows)
+        series = equal_lengths(_transposed(by_column)[None], **fields)
+        yield Raw(series, LAYOUTS["rows"], faults, has_ids=plan.ids not in ([], [plan.index]))
+
+
+def _lists(sample: Sample, plan: Plan) -> Iterator[Raw]:
+    for chunk, fields, faults in _by_row(sample, plan):
+        listed = [*plan.values, *plan.time.values()]
+        lengths = np.array([pc.list_value_length(chunk[one]).fill_null(0) for one in listed])
+        for row in np.flatnonzero((lengths != lengths[0]).any(axis=0)):
+            raise InputError(f"series {str(fields['ids'][row])!r}: its lists differ in length")
+        flat = {one: pc.list_flatten(chunk[one]) for one in listed}
+        series = _points(flat, offsets_of(lengths[0]), fields["ids"], sample, plan, faults)
+        has_ids = plan.ids not in ([], [plan.index])
+        yield Raw(replace(series, **fields), LAYOUTS["rows"], faults, has_ids)
 
 
 def _transposed(array: Floats) -> Floats:
@@ -172,13 +221,13 @@ def _transposed(array: Floats) -> Floats:
     return result
 
 
-def _fill(values: Floats, column: Column) -> Ints:
+def _fill(values: Floats, column: Column, options: ReadOptions) -> Ints:
     """Copy a column's numbers into `values`, and return the rows that hold text."""
     if column.type == pa.float64():
         pieces = [piece.to_numpy(zero_copy_only=False) for piece in column.chunks]
         np.concatenate(pieces, out=values)
         return np.empty(0, np.int64)
-    values[:], text_rows = cells.numbers(column)
+    values[:], text_rows = cells.values(column, options)
     return text_rows
 
 
@@ -189,51 +238,71 @@ def _at(column: Column, rows: Ints) -> Column:
     return column.filter(chosen)
 
 
-def _ids(column: Column, faults: dict[int, str]) -> NDArray[Any]:
-    ids = cells.names(column)
+def _ids(column: Column, faults: Faults) -> NDArray[Any]:
+    ids = cells.names(_as_names(column))
     for index in np.flatnonzero(cells.is_blank(column, [""])).tolist():
         ids[index], faults[index] = "", "some rows have no id"
     return ids
 
 
 def _metadata(
-    chunk: Chunk, names: list[str], plan: Plan, offsets: Ints, faults: dict[int, str]
+    chunk: Chunk, sample: Sample, plan: Plan, offsets: Ints, faults: Faults
 ) -> dict[str, Any]:
-    """The label and the frequency, of which a series has one each."""
+    """The label, the group and the frequency. Only the label may change along a series."""
 
-    def of_each_series(position: int, remedy: str) -> Column:
-        column = chunk[position]
-        changes = np.setdiff1d(run_starts(column), offsets, assume_unique=True)
+    def runs_of(position: int) -> tuple[Ints, NDArray[Any], Ints]:
+        """The rows at which a series or a new name starts; those names; and the changes alone."""
+        starts = np.union1d(run_starts(chunk[position]), offsets[:-1])
+        column = _at(chunk[position], starts)
+        found = cells.names(_as_names(column) if position == plan.group else column)
+        changes = starts[1:][found[1:] != found[:-1]]
+        return starts, found, np.setdiff1d(changes, offsets, assume_unique=True)
+
+    def of_each_series(position: int, remedy: str) -> NDArray[Any]:
+        starts, found, changes = runs_of(position)
         for index, row in first_in_each(offsets, changes):
-            both = f"{str(column[row - 1])!r} and {str(column[row])!r}"
-            faults.setdefault(index, f"it has both {both} in column {names[position]!r}; {remedy}")
-        return _at(column, offsets[:-1])
+            both = " and ".join(repr(str(chunk[position][at])) for at in (row - 1, row))
+            cause = f"it has both {both} in column {sample.names[position]!r}; {remedy}"
+            faults.setdefault(index, cause)
+        return found[np.searchsorted(starts, offsets[:-1])]
 
     fields = {}
     if plan.label is not None:
-        fields["labels"] = cells.names(of_each_series(plan.label, "--label-column none ignores it"))
+        is_target = sample.keys[plan.label] in TARGETS and not sample.options.label_column
+        if is_target and sample.holds[plan.label] == "numbers" and cells.is_text(chunk[plan.label]):
+            chunk[plan.label] = pa.array(cells.numbers(chunk[plan.label])[0], from_pandas=True)
+        starts, found, changes = runs_of(plan.label)
+        if len(changes):
+            fields["point_labels"] = np.repeat(found, np.diff(starts, append=offsets[-1]))
+        else:
+            fields["labels"] = found[np.searchsorted(starts, offsets[:-1])]
+    if plan.group is not None:
+        split = sample.advice("id_column", *plan.ids, plan.group)
+        split += f" with {option('layout', 'long')}" * (plan.layout == "columns")
+        fields["group"] = of_each_series(plan.group, f"{split} makes a series of each")
     if plan.frequency is not None:
-        values, _ = cells.numbers(of_each_series(plan.frequency, "--frequency overrides it"))
+        written = of_each_series(plan.frequency, f"{option('frequency')} overrides it")
+        values, _ = cells.numbers(pa.array(written))
         # Blanks and words such as "monthly" become 0, which leaves the frequency to the calendar.
         fields["frequency"] = np.where((values >= 1) & (values < 2**31), values, 0).astype(np.int64)
     return fields
 
 
-def _times(chunk: Chunk, names: list[str], plan: Plan, options: ReadOptions) -> tuple[Stamps, Mask]:
-    if len(plan.time) == 1:
-        stamps, unread = read_times(chunk[plan.time[0]], options.date_order)
-        is_date = columns.key(names[plan.time[0]]) in ("date", "ds")
-        return from_serial_days(stamps) if is_date and not unread.any() else stamps, unread
-    parts = {columns.key(names[one]): chunk[one] for one in plan.time}
-    return read_times(joined_parts(parts), options.date_order)
-
-
-def _no_time(chunk: Chunk, names: list[str], plan: Plan, row: int) -> str:
-    written = " ".join(str(chunk[one][row].as_py() or "") for one in plan.time).strip()
-    column = names[plan.time[0]]
-    if not written:
-        return f"a row has no time in column {column!r}"
-    return f"{written[:40]!r} in column {column!r} is not a time"
+def _times(
+    chunk: Chunk, offsets: Ints, sample: Sample, plan: Plan, faults: Faults
+) -> Stamps | None:
+    if not plan.time:
+        return None
+    stamps, unread = read_stamps(chunk, sample, plan.time, sample.options.date_order)
+    name = sample.names[next(iter(plan.time.values()))]
+    for index, row in first_in_each(offsets, np.flatnonzero(unread)):
+        parts = (chunk[one][row].as_py() for one in plan.time.values())
+        written = " ".join(
+            str(part).removesuffix(".0") for part in parts if part is not None
+        ).strip()
+        cause = f"{written[:40]!r} in column {name!r} is not a time"
+        faults.setdefault(index, cause if written else f"a row has no time in column {name!r}")
+    return stamps
 
 
 def _header_times(header: pa.Array, options: ReadOptions) -> Stamps | None:
@@ -242,7 +311,7 @@ def _header_times(header: pa.Array, options: ReadOptions) -> Stamps | None:
         stamps, unread = read_times(header, options.date_order)
         if unread.any():
             name = header[int(unread.argmax())].as_py()
-            raise InputError(f"column {name!r} is among dates but is none; see --value-column")
+            raise InputError(f"column {name!r} is among dates but is none")
         return stamps
     steps = np.diff(cells.numbers(header)[0])
     return read_times(header, None)[0] if (steps > 0).all() or (steps < 0).all() else None

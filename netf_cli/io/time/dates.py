@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from netf_cli.errors import InputError
+from netf_cli.errors import InputError, option
 from netf_cli.io.table import cells
 from netf_cli.io.table.cells import Column, Mask
 
@@ -25,7 +25,7 @@ _ANY_MONTH = "|".join(month[:3] for month in MONTHS)
 _DAY_AND_MONTH = r"^(\d\d?)([./-])(\d\d?)[./-](\d\d(?:\d\d)?)(\D|$)"
 _UTC_OFFSET = r"^(.*\d:\d\d(?::[\d.]+)?) ?(?:Z|UTC|([+-])(\d\d):?(\d\d)?)$"
 _TIME_OF_DAY = r"^\d\d?:\d\d(:\d\d(\.\d+)?)?( ?[AaPp][Mm])?$"
-_DATE_LIKE = "^({})".format(
+DATE_LIKE = "^({})".format(
     "|".join(
         [
             r"\d{1,4}[./-]\d\d?[./-]\d{1,4}(\b|T)",  # 31.01.2019
@@ -38,13 +38,17 @@ _DATE_LIKE = "^({})".format(
         ]
     )
 )
+_STRETCH = r"^(\d\d?:\d\d) ?[-–] ?\d\d?:\d\d$"
+_END_OF_DAY = r"([ T])24(:00(?::00)?)$"
 _SERIAL_DAYS = range(10_000, 80_000)  # the years 1927 to 2118
 _JOINTS = {
     "time": " ", "quarter": "Q", "month": "-", "week": "-W", "day": "-", "hour": " ", "minute": ":",
+    "second": ":", "hhmm": " ",
 }  # fmt: skip
 _BEFORE_YEAR = r"^(\d\d?[./-](?:\d\d?|[A-Za-z]+)[./-])"
 # What pandas would refuse or misread, respelled. In Arrow, \119 is group 1 and then 19.
 _SPELLINGS = {
+    _END_OF_DAY: r"\100\2",
     r"^([A-Za-z]+-\d\d)$": r"1-\1",
     _BEFORE_YEAR + r"(69|[7-9]\d)(\D|$)": r"\119\2\3",
     _BEFORE_YEAR + r"(\d\d)(\D|$)": r"\120\2\3",
@@ -60,8 +64,25 @@ def looks_like_dates(column: Column) -> bool:
         return pa.types.is_temporal(column.type)
     sample = cells.trimmed(column[:100])
     sample = sample.filter(~cells.is_blank(sample))
-    is_date = cells.matches(sample, _DATE_LIKE) & cells.matches(sample, r"\d")
+    is_date = cells.matches(sample, DATE_LIKE) & cells.matches(sample, r"\d")
     return bool(2 * is_date.sum() > len(sample))
+
+
+def looks_like_clock(column: Column) -> bool:
+    """Whether a column holds times of day, or stretches such as `00:00-00:15`."""
+    if not cells.is_text(column):
+        return pa.types.is_time(column.type)
+    sample = cells.trimmed(column[:100])
+    return bool(2 * cells.matches(sample, r"^\d\d?:\d\d").sum() > (~cells.is_blank(sample)).sum())
+
+
+def evident_order(column: Column) -> str | None:
+    """Which of day and month comes first, if dates such as 01/02/2019 show it."""
+    if not cells.is_text(column) or not cells.matches(column[:100], _DAY_AND_MONTH).any():
+        return None
+    with suppress(InputError):
+        return "dmy" if _day_first(pc.unique(column).to_pandas(), None)[0] else "mdy"
+    return None
 
 
 def read_times(column: Column, date_order: str | None) -> tuple[Stamps, Mask]:
@@ -101,10 +122,15 @@ def joined_parts(parts: dict[str, Column]) -> Column:
         texts["date"] = pc.replace_substring_regex(texts["date"], r"[ T]00:00:00[.0]*$", "")
     for name in texts.keys() & {"quarter", "week"}:
         texts[name] = pc.utf8_ltrim(texts[name], "QqWw")
-    for name in texts.keys() & {"hour", "minute"}:
+    if "time" in texts:
+        texts["time"] = pc.replace_substring_regex(texts["time"], _STRETCH, r"\1")
+    if "hhmm" in texts:
+        texts["hhmm"] = pc.utf8_replace_slice(pc.utf8_lpad(texts["hhmm"], 4, "0"), 2, 2, ":")
+    for name in texts.keys() & {"month", "day", "hour", "minute", "second"}:
         texts[name] = pc.utf8_lpad(texts[name], 2, "0")
     pieces = [piece for name, text in texts.items() for piece in (_JOINTS.get(name, ""), text)]
-    return pc.binary_join_element_wise(*pieces, ":00" if "hour" in texts else "", "")
+    ending = ":00" if "hour" in texts and "second" not in texts else ""
+    return pc.binary_join_element_wise(*pieces, ending, "")
 
 
 def zoned(instants: Stamps, local: Stamps, shown: Stamps) -> Stamps:
@@ -139,7 +165,7 @@ def in_zone(local: Stamps, owners: NDArray[Any], zone: str) -> Stamps:
         aware = pd.DatetimeIndex(local).tz_localize(zone, ambiguous=is_first)
     except (KeyError, ValueError, OSError) as problem:
         cause = str(problem).split(". ")[0]
-        raise InputError(f"--time-zone {zone} does not fit: {cause}") from None
+        raise InputError(f"{option('time_zone', zone)} does not fit: {cause}") from None
     return read_times(pa.array(aware), None)[0]
 
 
@@ -194,7 +220,8 @@ def _local_dates(texts: pd.Series, date_order: str | None) -> Stamps:
     pattern = "%G-W%V-%u" if cells.matches(plain, r"-W\d").any() else "mixed"
     with warnings.catch_warnings(action="ignore"):
         dates = pd.to_datetime(plain.to_pandas(), format=pattern, errors="coerce", utc=True)
-    dates = dates.dt.tz_localize(None).dt.as_unit("us")
+    next_day = cells.matches(pa.array(texts), _END_OF_DAY).astype("m8[D]")
+    dates = dates.dt.tz_localize(None).dt.as_unit("us") + next_day
     return dates.where(dates.dt.year > 1).to_numpy()  # Year 1 stands for a date without a year.
 
 
@@ -214,6 +241,6 @@ def _day_first(texts: pd.Series, date_order: str | None) -> tuple[bool, pd.Serie
         example = texts[(first != second) & first.notna()].iloc[0]
         raise InputError(
             f"{example!r} may have the day or the month first;"
-            " choose with --date-order dmy or --date-order mdy"
+            f" choose with {option('date_order', 'dmy')} or {option('date_order', 'mdy')}"
         )
     return bool(day_first), ~((second if day_first else first) > 12)

@@ -62,7 +62,7 @@ def test_options_settle_what_cannot_be_seen(read):
     assert by_id(
         read("t;Щи\n1;1.234\n2;987\n".encode("cp1251"), encoding="cp1251", decimal=",")
     ) == {"Щи": [1234, 987]}
-    with pytest.raises(InputError, match="--encoding utf-8"):
+    with pytest.raises(InputError, match='encoding="utf-8" does not fit'):
         read(SAVED["german"], encoding="utf-8")
 
 
@@ -89,7 +89,7 @@ def test_workbook_sheets(tmp_path):
         )
         frame.to_excel(book, sheet_name="North", startrow=2, startcol=1)
         frame.assign(y=[3, 4]).to_excel(book, sheet_name="South")
-    with pytest.raises(InputError, match="sheets 'North', 'South'; choose with --sheet"):
+    with pytest.raises(InputError, match="sheets 'North', 'South'; choose with sheet="):
         open_input(path).collection()
     north = open_input(path, ReadOptions(sheet="North")).collection()
     assert (by_id(north), north.frequency.tolist()) == ({"7": [1, 2]}, [12])

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pytest
 from pyarrow.parquet import write_table
 
-from netf_cli.errors import InputError
+from netf_cli.errors import InputError, as_flag, spelled
 from netf_cli.io.reading import open_input
 from tests.io.naive import by_id
 
@@ -146,7 +146,7 @@ def test_labels_of_points_can_be_ignored(read):
             "2 series in rows or 3 series in columns.*--layout rows or --layout col",
         ),
         ("V1,V2,V3\n1,2,4\n5,7,6\n1,1,1\n2,2,2\n", "--layout rows or --layout columns"),
-        ("kind,value\na,1\na,2\nb,3\nb,4\n", "--id-column 'kind' or --layout columns"),
+        ("kind,value\na,1\na,2\nb,3\nb,4\n", "--id-column kind or --layout columns"),
         (
             "date,a\n01/02/2019,1\n01/03/2019,2\n",
             "'01/02/2019'.*--date-order dmy or --date-order mdy",
@@ -161,22 +161,22 @@ def test_labels_of_points_can_be_ignored(read):
         ('id,t,value\na,1,1\na,2,2\n"b,1,1\nb,2,2\n', "damaged"),
         ("id,v1,v2\na,1,2\nb,1,2\na,3,4\n", "two series have the id 'a'"),
         ("date,a\n" + "2019-01-01,1\n2019-01-02,2\nlater,3\n", "'later' in column 'date'"),
-        ("Jahr,a\n" + RAMP, "--time-column 'Jahr' or --layout columns"),
-        ("id,n,a\nx," + RAMP.replace("\n", "\nx,")[:-2], "--time-column 'n' or --layout long"),
-        ("id,t,a\n1,1,5\n2,2,7\n3,3,6\n", "no two rows share their 'id'"),
-        ("t,sensor,y\n1,a,1\n2,b,1\n3,a,1\n4,b,1\n", "--id-column 'sensor'"),
+        ("vuosi,a\n" + RAMP, "--time-column vuosi or --layout columns"),
+        ("id,km,a\nx," + RAMP.replace("\n", "\nx,")[:-2], "--time-column km or --layout long"),
+        ("id,t,a\na,1,5\nb,2,7\nc,3,6\n", "no two rows share their 'id'"),
+        ("t,sensor,y\n1,a,1\n2,b,1\n3,a,1\n4,b,1\n", "--id-column sensor"),
         ("id,t,kind,y\n" + "a,1,p,1\na,1,q,1\na,2,p,1\na,2,q,1\n" * 2, "two values for time 1"),
         ("0\n" + "1.5\n" * 10, "--header or --no-header"),
-        ("town,t,y\na,1,1\na,2,1\nb,3,1\nb,4,1\n", "--id-column 'town' or --layout columns"),
+        ("town,t,y\na,1,1\na,2,1\nb,3,1\nb,4,1\n", "--id-column town or --layout columns"),
         ('price\n1\n""\n3\n', "a gap at point 2"),
-        ("label,value\na,1\na,2\nb,3\nb,4\n", "--id-column 'label' or --layout columns"),
+        ("label,value\na,1\na,2\nb,3\nb,4\n", "--id-column label or --layout columns"),
         ("id,t,value\n", "no rows"),
         ("\n \n", "empty"),
         ("some,words\nand,more\n", "no column of values"),
     ],
 )
 def test_doubt_and_bad_input_are_named(read, text, message):
-    with pytest.raises(InputError, match=f"data.csv: .*{message}"):
+    with spelled(as_flag), pytest.raises(InputError, match=f"data.csv: .*{message}"):
         read(text)
 
 

@@ -1,0 +1,96 @@
+"""A block of text to a table, without empty rows and totals, its numbers spelled plainly."""
+
+import re
+from functools import reduce
+from itertools import zip_longest
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from netf_cli.errors import InputError
+from netf_cli.io.options import ReadOptions
+from netf_cli.io.raw import Table
+from netf_cli.io.table import cells, columns
+from netf_cli.io.table.header import SAMPLE_ROWS, Block, Rows
+from netf_cli.io.time.dates import DATE_LIKE, looks_like_dates
+
+MAX_CELLS = 200_000_000
+"""For tables that are read cell by cell."""
+
+_FOOTER = re.compile(r"(?i)((grand )?totals?|summe|sum|gesamt):?$|(sources?|notes?):|# |```")
+
+
+def text_columns(rows: Rows, block: Block) -> pa.Table:
+    """Rows of any lengths as columns; short rows end in blanks."""
+    width = len(block.names) or max(map(len, rows), default=0)
+    for number, row in enumerate(rows, block.first_row + 1):
+        if any(map(str.strip, row[width:])):
+            raise InputError(
+                f"row {number} has {len(row)} fields, but the header has {width};"
+                " a separator inside a field needs quotes"
+            )
+    if width * len(rows) > MAX_CELLS:
+        raise InputError(
+            f"rows of several lengths may span {MAX_CELLS:,} cells, and these span more"
+        )
+    by_column = list(zip_longest([""] * width, *rows, fillvalue=""))[:width]
+    return pa.table([pa.array(one[1:], pa.string()) for one in by_column], columns.numbers(width))
+
+
+def finished(
+    table: pa.Table, block: Block, options: ReadOptions, mark: str | None, customary_mark: str
+) -> Table:
+    """Without empty rows and footer, and with the numbers that are still text spelled plainly."""
+    names, arrays, notes = (
+        block.names or columns.numbers(table.num_columns),
+        table.columns,
+        block.notes,
+    )
+    if all(cells.is_text(column) or column.null_count for column in arrays):
+        empty = reduce(np.logical_and, (cells.is_blank(column, [""]) for column in arrays))
+        arrays = table.filter(~empty).columns if empty.any() else arrays
+    if footer := _footer(arrays):
+        notes += (f"left out the last rows, from {footer[0][:40]!r}",)
+        arrays = [column[: -len(footer)] for column in arrays]
+    as_typed = columns.name_columns(names, options)
+    texts = [
+        one for one, column in enumerate(arrays) if one not in as_typed and _has_numbers(column)
+    ]
+    if texts:
+        joined = pa.chunked_array([piece for one in texts for piece in arrays[one].chunks])
+        mark = mark or cells.decimal_mark(joined, customary_mark)
+        joined, n_rows = cells.respelled(joined, mark), len(arrays[0])
+        for place, one in enumerate(texts):
+            arrays[one] = joined.slice(place * n_rows, n_rows)
+    for one in columns.label_columns(names, options):
+        arrays[one] = cells.numeric_labels(arrays[one], mark or customary_mark)
+    while not block.names and len(arrays) > 1 and cells.is_blank(arrays[-1], [""]).all():
+        arrays.pop()
+    table = pa.table(arrays, names[: len(arrays)])
+    return Table.of(table, has_header=bool(block.names), notes=notes)
+
+
+def _footer(arrays: list[cells.Column]) -> list[str]:
+    """How the totals and notes below a table start. A long table's series `Total` is none."""
+    first = arrays[0]
+    footer: list[str] = []
+    if not cells.is_text(first) or not len(first):
+        return []
+    under_figures = looks_like_dates(first) or cells.looks_like_number(first[:20]).mean() > 0.5
+    for row in range(len(first) - 1, max(0, len(first) - SAMPLE_ROWS), -1):
+        cell = (first[row].as_py() or "").strip()
+        is_alone = arrays[1:] and not any(one[row].as_py() not in ("", None) for one in arrays[1:])
+        is_note = under_figures and is_alone and re.match(r"[^\W\d]{2}.* ", cell)
+        if not ((is_note and not re.match(DATE_LIKE, cell)) or _FOOTER.match(cell)):
+            break
+        footer.insert(0, cell)
+    is_once = all(pc.sum(pc.equal(first, cell)).as_py() <= 1 for cell in footer)
+    return footer if is_once else []
+
+
+def _has_numbers(column: cells.Column) -> bool:
+    """False for the columns of names and dates that need no pass over all their rows."""
+    if not cells.is_text(column) or len(column) <= 1000:
+        return cells.is_text(column) and len(column) > 0
+    return bool((cells.looks_like_number(column[:1000]) | cells.is_blank(column[:1000])).any())

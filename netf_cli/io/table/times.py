@@ -1,0 +1,189 @@
+"""Which columns of a table tell the time, and which only tell it again."""
+
+import numpy as np
+import pyarrow as pa
+
+from netf_cli.errors import InputError
+from netf_cli.io.table import cells, columns
+from netf_cli.io.table.cells import Column, Mask
+from netf_cli.io.table.sample import Sample
+from netf_cli.io.time.dates import Stamps, face, from_serial_days, joined_parts, read_times
+
+Parts = dict[str, int]
+"""The columns that together give the time: `date` and `time`, or `year` and `month`, or one."""
+
+WHOLE = "whole"
+
+_FINER = ("year", "month", "day", "hour", "minute", "second")
+# The bounds of the least and of the greatest number in a column that shows its part by content.
+_RANGES = {
+    "year": (1800, 2100, 1800, 2100),
+    "month": (1, 1, 12, 12),
+    "day": (1, 1, 28, 31),
+    "hour": (0, 1, 18, 24),
+    "minute": (0, 0, 30, 59),
+}
+_SECONDS_A_YEAR = 365.25 * 86_400
+
+
+def time_parts(sample: Sample, free: list[int]) -> Parts:
+    """The time among these columns, from their content and their names."""
+    keys, holds = sample.keys, sample.holds
+    stated = [one for one in free if sample.table.declared.get(one) == "time"]
+    stated += sorted(
+        (one for one in free if keys[one] in columns.TIMES and not _is_temperature(sample, one)),
+        key=lambda one: columns.TIMES.index(keys[one]),
+    )
+    dates, clocks = (
+        [one for one in (*stated, *free) if holds[one] == content] for content in ("dates", "clock")
+    )
+    if dates and (not stated or stated[0] in dates[:1] + clocks or keys[stated[0]] == "time"):
+        parts = _with_time_of_day(sample, dates[0], clocks, free)
+        if len(parts) > 1:
+            return parts
+    spread = _spread(sample, free)
+    if clocks and "day" in spread and "hour" not in spread and stated[:1] in ([], clocks[:1]):
+        return spread | {"time": clocks[0]}
+    if len(spread) > 1 and not (stated or dates):
+        return spread
+    numbers = [one for one in free if holds[one] == "numbers"]
+    counted = [one for key in columns.CALENDAR for one in numbers if keys[one] == key]
+    rising = [one for one in numbers if columns.is_clock(keys[one]) and sample.rises(one)]
+    # Bare names of months or weekdays give no order, so the rows keep their own.
+    found = [*stated, *dates, *clocks, *spread.values(), *counted, *rising]
+    if not found:
+        return {}
+    # The day of a recording is no rival to the clock that runs within it.
+    finer = (one for one in found[1:] if holds[one] != "numbers" or one in stated + rising)
+    least = 2 * sample.runs(found[0]) if found[1:] else 0
+    finer = (one for one in finer if sample.runs(one) >= least)
+    return {
+        WHOLE: next((one for one in finer if one not in numbers or sample.rises(one)), found[0])
+    }
+
+
+def given_parts(sample: Sample, chosen: list[int]) -> Parts:
+    """The time from the columns that the user names: as they show it, else from coarse to fine."""
+    if len(chosen) == 1:
+        return {WHOLE: chosen[0]}
+    if len(parts := time_parts(sample, chosen)) == len(chosen):
+        return parts
+    if len(chosen) > len(order := _FINER):
+        raise InputError(f"a time has at most {len(order)} columns: {', '.join(order)}")
+    if sample.holds[chosen[0]] == "dates":
+        order = ("date", *_FINER[3:])  # type: ignore[assignment]
+    return {
+        "time" if sample.holds[one] == "clock" else part: one
+        for part, one in zip(order, chosen, strict=False)
+    }
+
+
+def _is_temperature(sample: Sample, column: int) -> bool:
+    is_measured = sample.holds[column] == "numbers" and not sample.is_whole(column)
+    return sample.names[column] == "T" and is_measured and not sample.rises(column)
+
+
+def _with_time_of_day(sample: Sample, date: int, clocks: list[int], free: list[int]) -> Parts:
+    if cells.matches(sample.head[date][:1000].cast(pa.string()), r"[ T][0:]*[1-9]\d?(:|$)").any():
+        return {}
+    is_named = bool(clocks) and sample.keys[clocks[0]] in columns.TIMES
+    if is_named or (clocks and sample.count(date, clocks[0]) > sample.count(date)):
+        return {"date": date, "time": clocks[0]}
+    if sample.runs(date) == len(sample.head) == sample.count(date):
+        return {}
+    for one in free:
+        if sample.keys[one] in ("time", *columns.PARTS["hour"]) and sample.is_whole(one):
+            hours, minutes = np.divmod(sample.numbers(one), 100)
+            if 12 <= hours.max() <= 24 and minutes.max() < 60 and not (minutes % 5).any():
+                return {"date": date, "hhmm": one}
+    return _refined(sample, {"date": date}, _FINER[3:], free)
+
+
+def _spread(sample: Sample, free: list[int]) -> Parts:
+    """A date that is spread over columns of numbers, from the year on."""
+    year = _part(sample, "year", free)
+    if year is None:
+        return {}
+    for finer in (_FINER[1:], ("week",), ("quarter",)):
+        if len(parts := _refined(sample, {"year": year}, finer, free)) > 1:
+            return parts
+    return {"year": year} if sample.keys[year] in columns.PARTS["year"] else {}
+
+
+def _refined(sample: Sample, parts: Parts, finer: tuple[str, ...], free: list[int]) -> Parts:
+    for part in finer:
+        column = _part(sample, part, [one for one in free if one not in parts.values()])
+        if column is None:
+            break
+        is_named = sample.keys[column] in columns.PARTS[part]
+        if not is_named and sample.count(*parts.values(), column) < 2 * sample.count(
+            *parts.values()
+        ):
+            break
+        parts = parts | {part: column}
+    return parts
+
+
+def _part(sample: Sample, part: str, free: list[int]) -> int | None:
+    for one in free:
+        is_word = part in ("month", "quarter", "week") and sample.holds[one] == "text"
+        if sample.keys[one] in columns.PARTS[part] and (is_word or sample.is_whole(one)):
+            return one
+    for one in free[:8] if part in _RANGES else ():
+        if sample.is_whole(one) and not columns.may_be_id(sample.names[one]):
+            values, (low, least, most, high) = sample.numbers(one), _RANGES[part]
+            is_within = low <= values.min() <= least and most <= values.max() <= high
+            if is_within and (sample.rises(one) or (part == "year" and not np.ptp(values))):
+                return one
+    return None
+
+
+def read_stamps(
+    chunk: dict[int, Column], sample: Sample, parts: Parts, date_order: str | None
+) -> tuple[Stamps, Mask]:
+    """The times of these rows, and which rows have none that can be read."""
+    if WHOLE not in parts:
+        return read_times(
+            joined_parts({part: chunk[one] for part, one in parts.items()}), date_order
+        )
+    stamps, unread = read_times(chunk[parts[WHOLE]], date_order)
+    is_date = sample.keys[parts[WHOLE]] in ("date", "ds", "datum", "fecha")
+    return from_serial_days(stamps) if is_date and not unread.any() else stamps, unread
+
+
+def second_clocks(sample: Sample, parts: Parts, free: list[int]) -> list[int]:
+    """The columns that tell the time again. A count that rises as evenly is none: it needs a
+    clock's name as well, or else to be seconds since 1970 or a year with decimals."""
+
+    def is_named(one: int) -> bool:
+        key = sample.keys[one]
+        if key in columns.TIMES:
+            return key != "t" or sample.holds[one] != "numbers" or sample.rises(one)
+        return key in columns.CALENDAR and (sample.holds[one] != "numbers" or sample.is_whole(one))
+
+    def keeps_pace(one: int) -> bool:
+        values, has_name = sample.numbers(one), columns.is_clock(sample.names[one])
+        if not parts or not (has_name or values[0] > 1e8 or 1800 < values[0] < 2100):
+            return False
+        head = {one: sample.head[one][: len(values)] for one in parts.values()}
+        instants = face(
+            read_stamps(head, sample, parts, sample.options.date_order or "dmy")[0], "instant"
+        )
+        steps = np.diff(instants)
+        with np.errstate(all="ignore"):
+            rates = np.diff(values) / (
+                steps / np.timedelta64(1, "s") if steps.dtype.kind == "m" else steps
+            )
+        rates = rates[np.isfinite(rates)]
+        rate = np.median(rates) if len(rates) > 1 else 0
+        is_epoch = values[0] > 1e8 and np.isclose(rate, [1, 1e3, 1e6, 1e9], 0.01).any()
+        is_steady = rate > 0 and np.isclose(rates, rate, 0.15, 0).mean() > 0.8
+        return bool(is_steady and (has_name or is_epoch or abs(rate * _SECONDS_A_YEAR - 1) < 0.1))
+
+    return [
+        one
+        for place, one in enumerate(free)
+        if is_named(one)
+        or (sample.holds[one] in ("dates", "clock") and parts)
+        or (place < 20 and sample.holds[one] == "numbers" and keeps_pace(one))
+    ]

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from netf_cli.collection import Collection
+from netf_cli.collection import Collection, Windows
 from netf_cli.errors import InputError, option
 from netf_cli.io.formats import folders, naming
 from netf_cli.io.formats.file import File, read_within_limits
@@ -20,6 +20,7 @@ from netf_cli.io.options import DEFAULTS, ReadOptions
 from netf_cli.io.prepare.stages import Stages
 from netf_cli.io.raw import BATCH_POINTS, Raw
 from netf_cli.io.summary import Summary
+from netf_cli.io.time.clock import written
 from netf_cli.io.time.dates import read_times
 
 MAX_HELD_POINTS = 2**30
@@ -136,12 +137,26 @@ class Reading:
                 else part
                 for part in parts
             ]
-        if len({part.stamps.dtype.kind in "Mm" for part in parts if part.stamps is not None}) > 1:
+        if _differ(part.stamps for part in parts if part.stamps is not None):
             parts = [replace(part, stamps=None) for part in parts]
+        if _differ(part.windows.start for part in parts if part.windows):
+            parts = [
+                replace(part, windows=part.windows and _as_text(part.windows)) for part in parts
+            ]
         return replace(Collection.concatenate(parts), source=self._source)
 
     def _error(self, cause: str) -> InputError:
         return InputError(f"{self._source}: {cause}" if self._source else cause)
+
+
+def _differ(times: Iterable[np.ndarray]) -> bool:
+    """Whether these are not all numbers, all dates, or all text."""
+    return len({one.dtype.kind.replace("i", "f") for one in times}) > 1
+
+
+def _as_text(windows: Windows) -> Windows:
+    """For files whose times are of different kinds, and must share a column."""
+    return windows._replace(start=written(windows.start), end=written(windows.end))
 
 
 def _consistent(raws: Iterable[Raw], source: str) -> Iterator[Raw]:

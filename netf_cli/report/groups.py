@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from netf_cli.collection import Collection, Floats, Ints
+from netf_cli.io.time.clock import written
 from netf_cli.report import series_map, sketches, traits
 from netf_cli.report.tallies import label_texts
 from netf_cli.report.timeline import timelines
@@ -138,7 +139,7 @@ def _period(collection: Collection, index: int) -> list[str]:
     if collection.stamps is None:
         return []
     ends = collection.stamps[[collection.offsets[index], collection.offsets[index + 1] - 1]]
-    return pd.Index(ends).astype(str).tolist()
+    return written(ends).tolist()
 
 
 def _evenly(members: Ints, count: int) -> Ints:

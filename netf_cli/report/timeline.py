@@ -84,8 +84,8 @@ def timelines(
         rows = rows[np.argsort(periods.first[rows], kind="stable")]
         own = _Marks._make(one[recordings[marks.rows] == recording] for one in marks)
         years = _years(periods.origin[rows], groups[rows]) if is_daily else []
-        latest = years[-max(1, YEARS_SHOWN // len(chosen)) :]
-        shown.append(_timeline(str(ids[recording]), series, rows, own, latest))
+        fullest = sorted(years, key=lambda year: len(year.days))[-(YEARS_SHOWN // len(chosen)) :]
+        shown.append(_timeline(str(ids[recording]), series, rows, own, sorted(fullest)))
     legend = sorted({group for timeline in shown for group in timeline.bands})[:_LEGEND]
     channel = series.channels[0] * (len(series.channels) > 1)
     return Timelines(shown, len(ids), names, legend, channel)

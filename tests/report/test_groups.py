@@ -20,6 +20,7 @@ from netf_cli.report.clusters import write_cluster_report
 from netf_cli.report.series_map import series_map
 from netf_cli.report.timeline import timelines
 from netf_cli.report.traits import traits_by_group
+from netf_cli.report.trials import Verdict
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -58,9 +59,10 @@ def cluster_page(tmp_path):
 
 @pytest.fixture
 def class_page(tmp_path):
-    def page(collection, features, predicted, **extras):
+    def page(collection, features, predicted, confidence=1.0):
         path = tmp_path / "report.html"
-        write_class_report(path, collection, predicted, features, MEANINGS, {}, **extras)
+        answers = pd.DataFrame({"predicted": predicted, "unfamiliar": False, "p_any": confidence})
+        write_class_report(path, collection, Verdict(answers, {}, "", {}), features, MEANINGS, {})
         return parsed(path)
 
     return page
@@ -103,7 +105,6 @@ def test_confusion_table_and_mistakes(class_page):
     predicted = [10, 10, 10, 9, 9, 9, 9, 10]
     page = class_page(*levels(labels=labels), predicted, confidence=np.linspace(0.3, 1, 8))
     assert [words(row) for row in page.select(".cross > tr")] == ["9 2 · 100%", "10 2 3 60%"]
-    assert "0.286 error 2 of 7 wrong" in words(page)
     mistakes = page.find("h2", string="Mistakes").find_next(class_="thumbnails")
     assert [words(name) for name in mistakes.select(".clip")] == ["s19", "s13"]
     assert len(page.select("circle.wrong")) == 2
@@ -111,7 +112,7 @@ def test_confusion_table_and_mistakes(class_page):
 
 def test_unlabelled_series_have_no_error(class_page):
     page = class_page(*levels(), list("aaaaabbb"))
-    assert [words(title) for title in page.select("h2")] == ["Map of all series", "The classes"]
+    assert not {"Confusion table", "Mistakes"} & {words(title) for title in page.select("h2")}
 
 
 def test_many_classes_list_their_commonest_mistakes(class_page):

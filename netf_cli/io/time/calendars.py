@@ -94,7 +94,9 @@ class Calendar:
         local, (opens, closes) = self.clock.local, self._hours
         days = np.cumsum(np.append(0, ~_same_day(local[:-1], local[1:])))
         nights = days[self.series.offsets[1:] - 1] - days[self.series.offsets[:-1]]
-        return maybe & (closes - opens + self.step < _DAY) & (nights >= _LEAST_NIGHTS)
+        rows_a_day = (closes - opens) // self.step + 1
+        is_busy = (rows_a_day > 1) & (2 * self.series.lengths > rows_a_day * nights)
+        return maybe & is_busy & (rows_a_day * self.step < _DAY) & (nights >= _LEAST_NIGHTS)
 
     @cached_property
     def _hours(self) -> tuple[Stamps, Stamps]:
@@ -137,7 +139,7 @@ class Calendar:
             times, self.clock.local[after]
         )
         times[is_morning] = self.moved(after[is_morning] + 1, (steps - counts - 1)[is_morning])
-        return self.clock.at(after, times)
+        return self.clock.at(after + is_morning, times)
 
     def beyond(self, span: Span) -> tuple[Stamps, Stamps]:
         """Each series' row before its first and after its last: a span with either is partial."""

@@ -10,7 +10,7 @@ from netf_cli.collection import Collection, Ints
 from netf_cli.io.time.dates import Stamps, face, zoned
 from netf_cli.io.time.spans import DAY, HOUR, WEEK, Span
 
-_EPOCH = np.datetime64(0, "us")
+_EPOCH = np.datetime64(0, "D")  # so coarse that a sum keeps the other term's unit
 _A_MONDAY = np.datetime64("1970-01-05", "us")
 _YEARS = range(1800, 2200)
 _COMPACT = {"%Y%m%d": 10_000, "%Y%m": 100}

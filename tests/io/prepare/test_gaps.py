@@ -81,6 +81,8 @@ def test_filled_rows_keep_the_form_of_the_times(read):
     assert times("22:00", "23:00", "01:00", "02:00")[2] == "00:00:00"
     zoned = times(*(f"2024-01-01 0{hour}:00-03:30" for hour in (1, 2, 4, 5)))
     assert zoned[2] == "2024-01-01 03:00:00-03:30"
+    elapsed = pd.Series(1.0, pd.to_timedelta([0, 2, 6, 8], "s").as_unit("s"))
+    assert netf.read(elapsed, missing="interpolate").stamps[2] == np.timedelta64(4, "s")
     assert times(1, 2, 4, 5) == [1, 2, 4, 5]
 
 

@@ -209,3 +209,11 @@ def test_pinned_options_read_the_next_file_alike(tmp_path):
     pinned = json.loads(json.dumps(reading.pinned_options()))
     assert by_id(open_input(path, ReadOptions(**pinned)).collection()) == by_id(first)
     assert "skip_bad" not in pinned and first.read_with == pinned
+
+
+def test_files_with_and_without_dates_share_a_table(netf, tmp_path):
+    (folder := tmp_path / "logs").mkdir()
+    ramp("2024-01-01", 20, "D").to_csv(folder / "a.csv")
+    ramp("2024-01-01", 20).to_csv(folder / "b.csv", index=False)
+    netf("features logs --window 10 --set plain --out f.parquet")
+    assert pd.read_parquet("f.parquet").start.tolist() == ["2024-01-01", "2024-01-11", "0", "10"]

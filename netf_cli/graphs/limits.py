@@ -33,4 +33,5 @@ class TooLarge(InputError):
 
 def too_dense(graph: str, setting: str = "", index: int = 0) -> TooLarge:
     """`setting` is one that makes such a graph denser."""
-    return TooLarge(f"its {graph} has more than {MAX_EDGES:,} edges", index, setting)
+    why = ", as long smooth or convex curves have" if graph.startswith("natural") else ""
+    return TooLarge(f"its {graph} has more than {MAX_EDGES:,} edges{why}", index, setting)

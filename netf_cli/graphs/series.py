@@ -21,11 +21,14 @@ def one_series(y: Any, t: ArrayLike | None = None) -> Series:
     """Without `t`, a pandas Series that is indexed by time is read as a file's column would be."""
     if t is not None or not is_dated(y):
         values, steps = checked_series(y, t)
-        return Series(values, steps, np.arange(len(values)) if t is None else np.array(t))
+        return Series(values, steps, steps if t is None else np.array(t))
     from netf_cli.io.python import as_collection
 
     if y.index.hasnans or y.index.has_duplicates:
-        raise InputError("the index of a series has a missing or a repeated time")
+        raise InputError(
+            "the index of a series has a missing or a repeated time;"
+            " pass its .to_numpy() to take the points in order, without times"
+        )
     y = y.sort_index()
     values, _ = checked_series(y)
     # The reader knows that months and business days are even steps.

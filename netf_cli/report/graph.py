@@ -58,6 +58,7 @@ def described(graph: Graph, kind: Kind) -> str:
     'natural visibility graph, penetrable 1, 3 nodes, 3 edges'
     """
     details = "".join(f", {key} {value:.6g}" for key, value in graph.details.items())
+    details = ", directed" * graph.directed + details
     return f"{kind.title}{details}, {graph.n_nodes:,} nodes, {len(graph.edges):,} edges"
 
 

@@ -121,7 +121,7 @@ def draw_lines(
     axes.add_collection(LineCollection(list(segments), linewidth=1.2 * boldness, **style))
     if arrows:  # Each reaches the middle of its line, where it hides no point.
         tails, halves = segments[:, 0].T, (segments[:, 1] - segments[:, 0]).T / 2
-        style |= {"width": 0.001, "headwidth": 6, "headlength": 7, "headaxislength": 6}
+        style |= {"width": 0.001, "headwidth": 8, "headlength": 9, "headaxislength": 8}
         axes.quiver(*tails, *halves, angles="xy", scale_units="xy", scale=1, **style)
 
 

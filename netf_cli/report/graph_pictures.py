@@ -74,7 +74,7 @@ def patterns_picture(graph: Graph, scene: Scene) -> Figure:
 
 def recurrence_picture(graph: Graph, scene: Scene) -> Figure:
     """The series above its recurrence plot, which marks each pair of states that recur."""
-    figure = new_figure(7.5, 9)
+    figure = new_figure(9, 10.5)
     series, plot = figure.subplots(2, height_ratios=(1, 4))
     parts.draw_series(series, scene, by_position=True)
     cells = min(graph.n_nodes, _MAX_RECURRENCE_CELLS)

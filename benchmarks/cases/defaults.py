@@ -1,11 +1,17 @@
-"""The default clusterer and classifier, and their views, beside aeon."""
+"""The default clusterer, classifier and regressor, and their views, beside aeon."""
 
 from functools import partial
 
 import numpy as np
 
 from benchmarks.case import Case, Contest
-from netf_cli import Collection, FeatureClassifier, SeriesClusterer, extract_features
+from netf_cli import (
+    Collection,
+    FeatureClassifier,
+    FeatureRegressor,
+    SeriesClusterer,
+    extract_features,
+)
 from netf_cli.cluster.scores import agreement
 from netf_cli.datasets import load
 from netf_cli.distances.shape import sbd_matrix
@@ -13,6 +19,8 @@ from netf_cli.distances.shape import sbd_matrix
 # k-Shape is too slow for all 45 sets. These have from 40 to 1,162 series of 60 to 512 points.
 CLUSTERED = ["BirdChicken", "CBF", "ECG200", "FaceFour", "SyntheticControl", "Trace", "TwoLeadECG"]
 CLASSIFIED = ["Adiac", "CBF", "CinCECGTorso", "ECG200", "ECG5000", "FordA", "Haptics", "Wafer"]
+CLASSIFIED += ["NATOPS", "PhalangesOutlinesCorrect", "RacketSports"]
+REGRESSED = ["BitcoinSentiment", "Covid3Month", "FloodModeling1", "SteamPredictor"]
 
 
 def cases():
@@ -22,6 +30,10 @@ def cases():
     for name in CLASSIFIED:
         prepare = partial(classification, name)
         yield Case("Default classifier", name, "aeon MiniRocket", prepare, repeat=name != "FordA")
+    peer = "ten times our own time for a tenth"
+    yield Case("Classifier's growth", "10,000 series", peer, growth, repeat=False)
+    for name in REGRESSED:
+        yield Case("Default regressor", name, "aeon MultiRocket", partial(regression, name))
     for name in ["CBF", "Haptics"]:
         yield Case("Random kernels", name, "aeon MiniRocket", partial(kernels, name))
         yield Case("Interval quantiles", name, "aeon RandomIntervals", partial(intervals, name))
@@ -29,7 +41,7 @@ def cases():
 
 
 def as_array(series):
-    return series.values.reshape(len(series), 1, -1)
+    return series.data.reshape(len(series.channels), len(series), -1).swapaxes(0, 1).copy()
 
 
 def clustering(name, seed, scratch):
@@ -65,6 +77,39 @@ def classification(name, seed, scratch):
         lambda: accuracy(FeatureClassifier(seed)),
         lambda: accuracy(MiniRocketClassifier(random_state=seed)),
         lambda ours, theirs: ours >= theirs - 0.03,
+    )
+
+
+def growth(seed, scratch):
+    """A ratio of 1 is linear growth. At 0.67, ten times the series cost 15 times the time."""
+    random, y = np.random.default_rng(seed), np.arange(10_000) % 3
+    X = random.normal(np.sin(np.outer(y + 3, range(100)) / 20), 3)
+    FeatureClassifier().fit(X[:10], y[:10])  # compiles
+
+    def accuracy(count):
+        model = FeatureClassifier(seed).fit(X[:count], y[:count])
+        return np.mean(model.leave_one_out() == y[:count])
+
+    return Contest(
+        lambda: accuracy(10_000),
+        lambda: np.mean([accuracy(1_000) for _ in range(10)]),
+        lambda ours, theirs: ours >= theirs - 0.02,
+    )
+
+
+def regression(name, seed, scratch):
+    from aeon.regression.convolution_based import MultiRocketRegressor
+
+    series = load(name)
+    X, y, test = as_array(series), series.labels.astype(float), series.is_test
+
+    def error(model):
+        return np.sqrt(np.mean((model.fit(X[~test], y[~test]).predict(X[test]) - y[test]) ** 2))
+
+    return Contest(
+        lambda: error(FeatureRegressor(seed)),
+        lambda: error(MultiRocketRegressor(random_state=seed)),
+        lambda ours, theirs: ours <= 1.1 * theirs,
     )
 
 

@@ -9,8 +9,8 @@ from sklearn.base import ClassifierMixin
 
 from netf_cli.classify.stacking import fit_weights
 from netf_cli.collection import Floats
-from netf_cli.learning.estimator import ViewEstimator
-from netf_cli.learning.ridge import CurvedRidge, Ridge
+from netf_cli.learning.estimator import PLANE, Recipe, ViewEstimator
+from netf_cli.learning.ridge import CurvedRidge
 from netf_cli.transform.predictor import flattened
 from netf_cli.transform.validation import validated_labels, validated_series
 
@@ -44,11 +44,11 @@ class FeatureClassifier(ClassifierMixin, ViewEstimator):
     ['up']
     """
 
-    # Classes take up ranges of the intervals' columns, which no plane cuts out.
-    _LEARNERS: ClassVar = {
-        "kernels": (Ridge,),
-        "shape-kernels": (Ridge,),
-        "intervals": (CurvedRidge,),
+    VIEWS: ClassVar = {
+        "kernels": PLANE,
+        "shape-kernels": PLANE,
+        # Classes take up ranges of these columns, which no plane cuts out.
+        "intervals": Recipe((CurvedRidge,), fenced=False),
     }
 
     def fit(self, X: Any, y: Any) -> Self:

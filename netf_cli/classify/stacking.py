@@ -13,7 +13,7 @@ from netf_cli.collection import Floats
 # A prior on the weights' logarithms, which decides where the series are few or all come out right.
 _USUAL_TOTAL = 8
 _PULL_TO_USUAL = 0.2
-_PULL_TOGETHER = 2.0
+_PULL_TOGETHER = 1.0
 
 
 def fit_weights(scores: Floats, truth: Floats) -> Floats:

@@ -1,7 +1,7 @@
 """The base of the default classifier and regressor: a weighted sum of their learners' scores."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
@@ -13,15 +13,21 @@ from netf_cli.learning.lesson import Lesson
 from netf_cli.learning.ridge import CurvedRidge, Ridge
 from netf_cli.learning.trees import Trees
 from netf_cli.learning.voter import Kind, Voter
-from netf_cli.parallel import spread
+from netf_cli.parallel import repeatable_algebra, spread
 from netf_cli.transform.familiarity import Familiarity
 from netf_cli.transform.predictor import Predictor
 from netf_cli.transform.validation import seed_of
-from netf_cli.transform.views import View, repeatable_algebra
+from netf_cli.transform.views import View
 
-VIEWS = ("kernels", "shape-kernels", "intervals")
 
-_ALL_KINDS = (Ridge, CurvedRidge, Trees)
+class Recipe(NamedTuple):
+    """How to learn from one view. The default suits any feature set."""
+
+    learners: Sequence[Kind] = (Ridge, CurvedRidge, Trees)
+    fenced: bool = True
+
+
+PLANE = Recipe((Ridge,), fenced=False)
 
 
 class ViewEstimator(Predictor):
@@ -30,8 +36,8 @@ class ViewEstimator(Predictor):
     sets: str | Sequence[str] | None = None
     settings: dict[str, Any] | None = None
 
-    _LEARNERS: ClassVar[Mapping[str, Sequence[Kind]]]
-    """For the views that are known to need few. Any other is fenced, and gets all three."""
+    VIEWS: ClassVar[Mapping[str, Recipe]]
+    """Those that are used when `sets` is None."""
 
     def __init__(
         self,
@@ -56,14 +62,14 @@ class ViewEstimator(Predictor):
         """`weigh` gives each learner's weight, from held-out scores and their targets."""
         if len(series) < 2:
             raise series.error("one sample is too little to learn from; give 2 series or more")
-        names = VIEWS if self.sets is None else set_names(self.sets)
+        names = set_names(list(self.VIEWS) if self.sets is None else self.sets)
         settings = vars(checked_settings(names, self.settings or {}))
         lesson = Lesson(series, targets, seed_of(self.random_state))
 
         def trained(name: str) -> Voter:
-            fenced = name not in self._LEARNERS
+            learners, fenced = self.VIEWS.get(name, Recipe())
             view = View(name, lesson.seed, fenced, single=True, settings=settings)
-            return Voter(view, self._LEARNERS.get(name, _ALL_KINDS), lesson, self.n_jobs)
+            return Voter(view, learners, lesson, self.n_jobs)
 
         with repeatable_algebra():
             self._voters = list(spread(trained, names, self.n_jobs, stage="Learning"))

@@ -114,8 +114,9 @@ def _rotated_part(similarities: Table, centre: Floats, basis: Ints) -> tuple[Tab
         centred = similarities[rows] - centre
         scatter += centred.T @ centred
     squares, rotation = eigh(scatter, similarities[basis] + _JITTER * np.eye(len(basis)))
+    single = rotation.astype(np.float32)
     for rows in _runs(len(similarities)):
-        similarities[rows] = (similarities[rows] - centre) @ rotation
+        similarities[rows] = (similarities[rows] - centre).astype(np.float32) @ single
     return similarities, squares.clip(0), rotation
 
 

@@ -1,4 +1,4 @@
-"""The default regressor: the weighted mean of several models on the classifier's views."""
+"""The default regressor: the weighted mean of several models on four views of the series."""
 
 from math import ceil
 from numbers import Real
@@ -12,8 +12,9 @@ from sklearn.utils import column_or_1d
 
 from netf_cli.collection import Floats
 from netf_cli.errors import InputError
-from netf_cli.learning.estimator import ViewEstimator
-from netf_cli.learning.ridge import Ridge
+from netf_cli.learning.estimator import PLANE, Recipe, ViewEstimator
+from netf_cli.learning.ridge import CurvedRidge
+from netf_cli.learning.trees import Trees
 from netf_cli.scaling import rescaled, safe_exponent
 from netf_cli.transform.validation import validated_series
 
@@ -51,7 +52,13 @@ class FeatureRegressor(RegressorMixin, ViewEstimator):
     [2.0]
     """
 
-    _LEARNERS: ClassVar = {"kernels": (Ridge,), "shape-kernels": (Ridge,)}
+    VIEWS: ClassVar = {
+        "kernels": PLANE,
+        "shape-kernels": PLANE,
+        "intervals": Recipe((CurvedRidge, Trees)),
+        # The number is often just a channel's level or spread, which a wide view only blurs.
+        "plain": Recipe(),
+    }
 
     def fit(self, X: Any, y: Any) -> Self:
         """Learn from the series, with one number each."""

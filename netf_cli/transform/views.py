@@ -4,15 +4,13 @@ Neither the order of the series nor the unit of a channel changes a view of kern
 """
 
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import AbstractContextManager
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 from itertools import zip_longest
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from threadpoolctl import ThreadpoolController
 
 from netf_cli.collection import Collection, Floats
 from netf_cli.features import SETS
@@ -22,6 +20,7 @@ from netf_cli.features.intervals import CoarseIntervals
 from netf_cli.features.pipeline import Job, run_step
 from netf_cli.features.random_kernels import MixedKernels, common_scale
 from netf_cli.jit import kernel
+from netf_cli.parallel import repeatable_algebra as repeatable_algebra
 from netf_cli.parallel import spread
 from netf_cli.settings import values_of
 from netf_cli.transform.taming import Fences, Ranks
@@ -172,14 +171,3 @@ def _source_of(
         return CoarseIntervals(series)
     states = fit_states(series, name, FeatureSettings(seed=seed, **given))
     return _WholeSet(name, len(series.channels), list(states.values()), given)
-
-
-def repeatable_algebra() -> AbstractContextManager[Any]:
-    """LAPACK's rounding depends on its number of threads, so inside this block it has one."""
-    limited: AbstractContextManager[Any] = _thread_pools().limit(limits=1, user_api="blas")
-    return limited
-
-
-@cache
-def _thread_pools() -> ThreadpoolController:
-    return ThreadpoolController()

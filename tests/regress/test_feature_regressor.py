@@ -41,7 +41,7 @@ def test_finds_the_one_channel_that_matters():
         * np.logspace(-6, 9, 6)[:, None]
     )
     y = X[:, 2].mean(axis=1)
-    assert FeatureRegressor().fit(X[:200], y[:200]).score(X[200:], y[200:]) > 0.95
+    assert FeatureRegressor().fit(X[:200], y[:200]).score(X[200:], y[200:]) > 0.99
 
 
 def test_windows_do_not_narrow_the_intervals():

@@ -12,7 +12,6 @@ from netf_cli.collection import Collection
 from netf_cli.experiments.evaluation.spec import Ablation
 from netf_cli.experiments.evaluation.task import Task, Trial, sample, variants
 from netf_cli.experiments.protocol import Protocol
-from netf_cli.learning.estimator import VIEWS
 from netf_cli.regress.feature_regressor import FeatureRegressor
 
 
@@ -40,8 +39,8 @@ def _error(series: Collection, protocol: Protocol) -> dict[str, float]:
 def _trials(series: Collection, ablation: Ablation, protocol: Protocol) -> Iterator[Trial]:
     """Accuracy on the test series. The variants share the views' work."""
     train, test = (sample(part, ablation.series, protocol.seed) for part in _split(series))
-    left_out, scores, seconds = {}, {}, {}
-    for name in VIEWS:
+    names, left_out, scores, seconds = list(FeatureClassifier.VIEWS), {}, {}, {}
+    for name in names:
         start = perf_counter()
         model = FeatureClassifier(protocol.seed, protocol.jobs, sets=name).fit(train, train.labels)
         (voter,) = model._voters
@@ -58,8 +57,8 @@ def _trials(series: Collection, ablation: Ablation, protocol: Protocol) -> Itera
         accuracy = float(np.mean(model.classes_[best] == test.labels))
         return Trial(variant, accuracy, sum(seconds[name] for name in views))
 
-    yield from (trial(*variant) for variant in variants(VIEWS))
-    yield trial("equal weights", VIEWS, weigh=False)
+    yield from (trial(*variant) for variant in variants(names))
+    yield trial("equal weights", names, weigh=False)
 
 
 _PEERS = (

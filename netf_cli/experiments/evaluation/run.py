@@ -22,7 +22,7 @@ from netf_cli.features.cache import caching
 from netf_cli.files import shipped
 from netf_cli.io.options import ReadOptions
 from netf_cli.io.writing import write_table
-from netf_cli.transform.views import repeatable_algebra
+from netf_cli.parallel import repeatable_algebra
 
 Row = dict[str, Any]
 

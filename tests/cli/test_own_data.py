@@ -39,3 +39,8 @@ def test_kinds_of_day(job):
 def test_stocks_by_their_returns(job):
     stocks = job("stocks", "assignments")
     assert adjusted_rand_score(stocks.id.str[:-1], stocks.cluster) == 1
+
+
+def test_activities(job):
+    takes = job("activities", "predictions")
+    assert takes.predicted.tolist() == [name.split("/")[0] for name in takes.id]

@@ -65,11 +65,11 @@ class _Bank(NamedTuple):
 class MixedKernels:
     """The kernels on sums and differences of the channels, at fewer dilations for short series."""
 
-    def __init__(self, shape: bool, series: Collection, seed: int) -> None:
+    def __init__(self, shape: bool, series: Collection, seed: int, smooth: bool) -> None:
         points = np.median(series.lengths) * len(series.channels)
         share = np.sqrt(min(1, points / _POINTS_FOR_MOST))
         n_dilations = max(4, round(share * _MOST_DILATIONS[shape]))
-        self._bank = _fit(n_dilations, shape, series, seed)
+        self._bank = _fit(n_dilations, shape, series, seed, smooth=smooth)
         self._statistics = len(_statistics(shape))
         self.width = n_dilations * len(HEAVY_TAPS) * self._statistics
 
@@ -99,11 +99,16 @@ def _whole_numbers(series: Collection, scale: _Scale | None) -> Int32s:
 
 
 def _fit(
-    n_dilations: int, shape: bool, series: Collection, seed: int, zscore: bool = False
+    n_dilations: int,
+    shape: bool,
+    series: Collection,
+    seed: int,
+    zscore: bool = False,
+    smooth: bool = True,
 ) -> _Bank:
     widest = max(1, (np.median(series.lengths) - 1) / (TAPS - 1))
     dilations = np.geomspace(1, widest, n_dilations).astype(np.int64)
-    spans = np.where(shape | (np.arange(n_dilations) % 2 == 1), dilations, 1)
+    spans = np.where(smooth & (shape | (np.arange(n_dilations) % 2 == 1)), dilations, 1)
     random = np.random.default_rng([seed, n_dilations])
     draws = random.integers(len(series), size=(n_dilations, len(HEAVY_TAPS), _THRESHOLDS, 1))
     drawn, rows = np.unique(draws, return_inverse=True)

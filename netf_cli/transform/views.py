@@ -43,7 +43,8 @@ class View:
     """The columns of a feature set, centred and scaled as they are on the series first seen.
 
     `fenced` keeps the distances within columns of any scale (see `Fences`). Without it, columns in
-    the series' own unit are ranked. `single` gives tables in single precision.
+    the series' own unit are ranked. `single` gives tables in single precision. Without `smooth`,
+    kernels read single points at all dilations, and so see more fine detail and more noise.
     """
 
     def __init__(
@@ -53,13 +54,15 @@ class View:
         fenced: bool = False,
         single: bool = False,
         settings: Mapping[str, Any] | None = None,
+        smooth: bool = True,
     ) -> None:
         self.name, self._seed, self._fenced, self._single = name, seed, fenced, single
+        self._smooth = smooth
         self._given = values_of(SETS[name].settings, settings or {})
 
     def fit_transform(self, series: Collection, n_jobs: int | None) -> Table:
         """(series, columns), with a mean squared norm of 1 unless all series look alike."""
-        self._source = _source_of(self.name, series, self._seed, self._given)
+        self._source = _source_of(self.name, series, self._seed, self._given, self._smooth)
         self._kept = None
         if (width := self._source.width) > MAX_COLUMNS:
             self._kept = np.sort(np.random.default_rng(self._seed).permutation(width)[:MAX_COLUMNS])
@@ -98,7 +101,7 @@ class View:
             ranks = None if quantiles is None else Ranks(quantiles, np.zeros(len(columns)))
             state |= {"_source": source, "_kept": columns, "_taming": ranks}
             state |= {"_seed": state.pop("_settings").seed, "_fenced": False, "_single": False}
-            state |= {"_given": {}}
+            state |= {"_given": {}, "_smooth": False}
         vars(self).update(state)
 
     def _mapped(self, function: Callable[[Any], Floats], series: Collection) -> Floats:
@@ -162,11 +165,11 @@ class _WholeSet:
 
 
 def _source_of(
-    name: str, series: Collection, seed: int, given: dict[str, Any]
+    name: str, series: Collection, seed: int, given: dict[str, Any], smooth: bool
 ) -> MixedKernels | CoarseIntervals | _WholeSet:
     usual = given == values_of(SETS[name].settings, {})
     if usual and name in ("kernels", "shape-kernels"):
-        return MixedKernels(name == "shape-kernels", series, seed)
+        return MixedKernels(name == "shape-kernels", series, seed, smooth)
     if usual and name == "intervals":
         return CoarseIntervals(series)
     states = fit_states(series, name, FeatureSettings(seed=seed, **given))

@@ -54,6 +54,19 @@ def test_short_series_and_many_channels_get_few_columns(name, monkeypatch):
     assert View(name, 0).fit_transform(collection(counts(200)[:12]), 1).shape[1] == 1_000
 
 
+def test_smoothing_trades_fine_detail_for_less_noise():
+    random = np.random.default_rng(0)
+    slow = np.sin(np.arange(512) / 30 + random.uniform(0, 7, (20, 1, 1)))
+    twins = collection(random.normal(np.concatenate([slow, slow]), 2))
+    gaps = [
+        np.linalg.norm(
+            np.subtract(*np.split(View("shape-kernels", 0, smooth=flag).fit_transform(twins, 1), 2))
+        )
+        for flag in (True, False)
+    ]
+    assert gaps[0] < gaps[1]
+
+
 def test_ranks_count_the_quantiles_below():
     table = np.random.default_rng(0).integers(9, size=(32, 70)).astype(float)
     expected = (table[:, None] > table).sum(axis=1) + (table[:, None] >= table).sum(axis=1)

@@ -1,6 +1,7 @@
 """Series written one a line, as the archives do, cut and converted by Arrow in a few calls."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -10,11 +11,12 @@ import pyarrow.compute as pc
 from netf_cli.collection import Collection, Ints, offsets_of
 from netf_cli.errors import InputError
 from netf_cli.io.formats.file import File, as_utf8
-from netf_cli.io.options import ReadOptions
+from netf_cli.io.options import DEFAULTS, ReadOptions
 from netf_cli.io.raw import Raw, channel_names, first_in_each, not_a_number
 from netf_cli.io.table import cells
 
-_DATA_MARK = re.compile(rb"(?:\A|[\r\n])[ \t]*@data[ \t]*(?=[\r\n]|\Z)", re.IGNORECASE)
+_DATA_MARK = re.compile(rb"(?:\A|[\r\n])[ \t]*@data[ \t]*(?=[\r\n%]|\Z)", re.IGNORECASE)
+_DECLARATION = re.compile(r"\s*@(\w+)(.*)")
 
 
 def filled_lines(data: bytes, comment: str = "", separator: str = "") -> pa.Array:
@@ -31,36 +33,40 @@ def filled_lines(data: bytes, comment: str = "", separator: str = "") -> pa.Arra
     return lines.filter(keep)
 
 
-def declared(
-    file: File, options: ReadOptions, comment: str
-) -> tuple[list[tuple[str, str]], pa.Array]:
-    """A file in the manner of ARFF: its `@word rest` lines, and the lines below `@data`."""
+def declared(file: File, options: ReadOptions) -> tuple[list[tuple[str, str]], bytes]:
+    """A file in the manner of ARFF: its `@word rest` lines, and all that is below `@data`."""
     data, _ = as_utf8(file.read(), options.encoding)
     mark = _DATA_MARK.search(data)
     if not mark:
         raise InputError("it has no @data line")
-    lines = filled_lines(data[mark.end() :], comment)
+    lines = (_DECLARATION.match(line.decode()) for line in data[: mark.start()].splitlines())
+    return [(line[1].lower(), line[2].strip()) for line in lines if line], data[mark.end() :]
+
+
+def data_lines(body: bytes, comment: str = "") -> pa.Array:
+    lines = filled_lines(body, comment)
     if not len(lines):
         raise InputError("it has no series below @data")
-    found = re.findall(
-        r"^[ \t]*@(\w+)[ \t]*(.*)",
-        "\n".join(data[: mark.start()].decode().splitlines()),
-        re.MULTILINE,
-    )
-    return [(word.lower(), rest.strip()) for word, rest in found], lines
+    return lines
 
 
 def lengths_of(fields: pa.Array) -> Ints:
     return pc.list_value_length(fields).to_numpy().astype(np.int64)
 
 
-def check_counts(fields: pa.Array, expected: int, what: str) -> None:
+def check_counts(fields: pa.Array, expected: int, what: str, of: str = "series") -> None:
     counts = lengths_of(fields)
     if len(wrong := np.flatnonzero(counts != expected)):
-        raise InputError(f"series {wrong[0]} has {counts[wrong[0]]} {what}, not {expected}")
+        raise InputError(f"{of} {wrong[0]} has {counts[wrong[0]]} {what}, not {expected}")
 
 
-def listed_series(channels: list[pa.Array], layout: str) -> Raw:
+def blanked(texts: pa.Array, marks: Sequence[str]) -> pa.Array:
+    """With nulls for the marks of a missing value."""
+    is_mark = pc.is_in(texts, pa.array(marks, texts.type))
+    return pc.if_else(is_mark, None, texts) if pc.any(is_mark).as_py() else texts
+
+
+def listed_series(channels: list[pa.Array], layout: str, options: ReadOptions = DEFAULTS) -> Raw:
     """Series from one array for each channel, which holds a list of numerals for each series."""
     lengths = lengths_of(channels[0])
     offsets = offsets_of(lengths)
@@ -70,23 +76,52 @@ def listed_series(channels: list[pa.Array], layout: str) -> Raw:
         if len(unequal := np.flatnonzero(lengths_of(channel) != lengths)):
             raise InputError(f"series {unequal[0]} has channels of different lengths")
         texts = channel.flatten()
-        values[:], text_rows = cells.numbers(texts)
+        values[:], text_rows = cells.values(blanked(texts, ["?"]), options)
         faults |= {one: not_a_number(texts[row]) for one, row in first_in_each(offsets, text_rows)}
     series = Collection(data, offsets, np.arange(len(lengths)), channels=channel_names(len(data)))
     return Raw(series, layout, faults)
 
 
-def labelled(raw: Raw, labels: pa.Array, allowed: list[str] | None = None) -> Raw:
-    """With its labels. One that the header does not list is the sign of a line cut short."""
+def labelled(raw: Raw, labels: pa.Array) -> Raw:
     labels = pc.utf8_trim(labels, " \t'\"")
-    faults: dict[int, str] = {}
-    if allowed:
-        listed = pc.utf8_trim(pa.array(allowed, labels.type), " \t'\"")
-        is_listed = cells.mask(pc.is_in(pc.utf8_lower(labels), pc.utf8_lower(listed)))
-        is_listed |= np.isin(cells.numbers(labels)[0], cells.numbers(listed)[0])
-        for index in np.flatnonzero(~is_listed).tolist():
-            faults[index] = (
-                f"its label {str(labels[index])[:40]!r} is not one that the header lists"
-            )
-    series = replace(raw.series, labels=cells.class_names(labels))
-    return replace(raw, series=series, faults=faults | raw.faults)
+    return replace(raw, series=replace(raw.series, labels=cells.class_names(labels)))
+
+
+def classes(labels: pa.Array, listed: Sequence[str]) -> pa.Array:
+    """Labels as numbers if all are, so that `1` and `1.0` agree, unless the header lists both."""
+    values, _ = cells.numbers(pa.array(set(listed), pa.string()))
+    present = labels.drop_null()
+    if not len(present) or len(np.unique(values, equal_nan=False)) < len(values):
+        return labels
+    found = pa.array(cells.class_names(present))
+    return labels if found.type in (pa.string(), pa.null()) else _at_valid(found, labels)
+
+
+def label_names(labels: pa.Array) -> np.ndarray | None:
+    return cells.names(labels) if labels.null_count < len(labels) else None
+
+
+def _at_valid(values: pa.Array, pattern: pa.Array) -> pa.Array:
+    is_valid = cells.mask(pattern.is_valid())
+    return values.take(pa.array(np.cumsum(is_valid) - 1, mask=~is_valid))
+
+
+def unlisted(labels: pa.Array, listed: Sequence[str], spaced: bool = False) -> dict[int, str]:
+    """A label that the header does not list is the sign of a line cut short.
+
+    In a `spaced` list, a label may be several of its words in a row.
+    """
+    distinct = labels.drop_null().unique()
+    words, phrases = {word.lower() for word in listed}, f" {' '.join(listed).lower()} "
+    is_equal = np.isin(cells.numbers(distinct)[0], cells.numbers(pa.array(listed, pa.string()))[0])
+    strange = [
+        label
+        for label in distinct.filter(~is_equal).to_pylist()
+        if label.lower() not in words
+        and not (spaced and f" {' '.join(label.lower().split())} " in phrases)
+    ]
+    rows = np.flatnonzero(cells.mask(pc.is_in(labels, pa.array(strange, labels.type))))
+    return {
+        row: f"its label {str(labels[row])[:40]!r} is not one that the header lists"
+        for row in (rows.tolist() if listed else [])
+    }

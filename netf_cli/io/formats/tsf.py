@@ -1,9 +1,10 @@
 """The `.tsf` format of the Monash forecasting archive: attributes, then the values."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from netf_cli.io.formats import lines
@@ -27,25 +28,30 @@ _FREQUENCIES = {
 
 
 def read(file: File, options: ReadOptions) -> Iterator[Raw]:
-    declarations, rows = lines.declared(file, options, comment="#")
+    declarations, body = lines.declared(file, options)
+    rows = lines.data_lines(body, comment="#")
     names = [
         rest.rsplit(maxsplit=1)[0] for word, rest in declarations if word == "attribute" and rest
     ]
     parts = pc.split_pattern(rows, ":")
     lines.check_counts(parts, len(names) + 1, "parts between colons")
     values = pc.split_pattern(pc.list_element(parts, len(names)), ",")
-    raw = lines.listed_series([values], "a .tsf file")
+    raw = lines.listed_series([values], "a .tsf file", options)
 
-    def attribute(asked: str | None, known: tuple[str, ...]) -> np.ndarray | None:
-        name = asked or next((name for name in names if columns.key(name) in known), None)
-        return cells.names(pc.list_element(parts, columns.find(names, name))) if name else None
+    def attribute(asked: Sequence[str], known: tuple[str, ...]) -> np.ndarray | None:
+        chosen = asked or [name for name in names if columns.key(name) in known][:1]
+        found = [pc.list_element(parts, columns.find(names, name)) for name in chosen]
+        joint = pa.scalar("/", rows.type)
+        return cells.names(pc.binary_join_element_wise(*found, joint)) if found else None
 
-    ids = attribute(options.id_column[0] if options.id_column else None, columns.IDS)
+    ids = attribute(options.id_column or (), columns.IDS)
+    label = options.label_column
+    labels = None if label == columns.NONE else attribute([label] if label else (), columns.LABELS)
     frequency = _FREQUENCIES.get(dict(declarations).get("frequency", "").lower())
     series = replace(
         raw.series,
         ids=raw.series.ids if ids is None else ids,
-        labels=attribute(options.label_column, columns.LABELS),
+        labels=labels,
         frequency=np.full(len(rows), frequency) if frequency else None,
     )
     yield replace(raw, series=series, has_ids=ids is not None)

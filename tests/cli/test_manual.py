@@ -29,3 +29,23 @@ def test_the_reference_s_commands_run(netf, monkeypatch):
     (config,) = blocks("commands.md", "yaml")
     Path("c.yaml").write_text(config)
     assert "Method paper" in netf("cluster c.yaml --no-report")
+
+
+def test_the_guide_to_learning_runs(netf):
+    for line in "".join(blocks("learning.md", "sh")).splitlines():
+        assert "Wrote" in netf(line.removeprefix("netf "))
+
+
+def test_links_between_pages_lead_somewhere():
+    def anchors(page):
+        titles = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), re.MULTILINE)
+        return {"", *(re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles)}
+
+    broken = [
+        f"{page.name}: {name}#{anchor}"
+        for page in (*DOCS.glob("*.md"), *DOCS.parent.glob("*.md"))
+        for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8"))
+        if not (target := page.parent / (name or page.name)).exists()
+        or (anchor and anchor not in anchors(target))
+    ]
+    assert broken == []

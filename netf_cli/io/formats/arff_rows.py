@@ -63,7 +63,8 @@ def split(text: bytes, width: int | None = None) -> Fields:
     flat = fields.flatten()
     if b" " in text or b"\t" in text:
         flat = pc.ascii_trim_whitespace(flat)
-    flat = lines.blanked(flat, ["?"])
+    if b"?" in text:
+        flat = lines.blanked(flat, ["?"])
     return Fields(_with_quoted(flat, quoted) if quoted else flat, width or len(flat))
 
 

@@ -76,7 +76,7 @@ def listed_series(channels: list[pa.Array], layout: str, options: ReadOptions = 
         if len(unequal := np.flatnonzero(lengths_of(channel) != lengths)):
             raise InputError(f"series {unequal[0]} has channels of different lengths")
         texts = channel.flatten()
-        values[:], text_rows = cells.values(blanked(texts, ["?"]), options)
+        values[:], text_rows = cells.values(texts, options)
         faults |= {one: not_a_number(texts[row]) for one, row in first_in_each(offsets, text_rows)}
     series = Collection(data, offsets, np.arange(len(lengths)), channels=channel_names(len(data)))
     return Raw(series, layout, faults)

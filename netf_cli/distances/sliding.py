@@ -31,6 +31,11 @@ class _Scoring(NamedTuple):
     factors: Floats
 
 
+def slack_of(query: Floats) -> float:
+    """How far the bounds are kept under the distances."""
+    return float(_SLACK * np.sqrt(query.size))
+
+
 def sliding_bounds(
     query: Floats, data: Floats, window: int, limit: float
 ) -> tuple[Floats, NDArray[np.bool_]]:
@@ -41,10 +46,10 @@ def sliding_bounds(
     """
     length, count = query.shape[1], data.shape[1] - query.shape[1] + 1
     room = np.zeros((4, len(data), data.shape[1] + length + WIDTH))
-    scoring, slack = _Scoring(*room), _SLACK * np.sqrt(query.size)
+    scoring, slack = _Scoring(*room), slack_of(query)
     for values, channel in zip(scoring.values, data, strict=True):
         values[: len(channel)] = rescaled(channel, safe_exponent(channel))
-    costs = np.full(count + -count % WIDTH, (limit + slack) ** 2)
+    costs = np.full(count + -count % WIDTH, (limit + 2 * slack) ** 2)
     queries = Series(query.copy(), np.array([0, length]))
     bundle = new_bundle(len(data), length, window)
     _slide(bundle, queries, np.zeros(1, np.int64), scoring, costs)

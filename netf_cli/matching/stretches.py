@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from netf_cli.collection import Collection, Floats, Ints
-from netf_cli.distances.sliding import sliding_bounds
+from netf_cli.distances.sliding import slack_of, sliding_bounds
 from netf_cli.distances.warping import checked_window
 from netf_cli.matching.candidates import Candidates
 from netf_cli.parallel import spread
@@ -15,7 +16,7 @@ from netf_cli.transform.spaces import Space
 
 _FIRST_BLOCK, _LARGEST_BLOCK = 1 << 10, 1 << 15
 _CELLS_PER_BLOCK = 1 << 32  # about a second under DTW, so that Ctrl-C is heard
-_POINTS_PER_BATCH = 1 << 15
+_BATCH_POINTS = 1 << 15
 
 
 def nearest_stretches(
@@ -25,38 +26,43 @@ def nearest_stretches(
 
     None holds a point of `barred`.
     """
-    length, n_jobs = int(query.lengths[0]), space.n_jobs
-    space, found = replace(space, n_jobs=1), Candidates(top, length)
+    length, alone = int(query.lengths[0]), replace(space, n_jobs=1)
     shape = standardised(replace(query, times=None, stamps=None))
-    compressed, window = space.compress(shape), _bounded_window(space)
+    compressed, window = alone.compress(shape), _bounded_window(space)
 
-    def distances(starts: Ints) -> Floats:
-        stretches = space.compress(standardised(cut(series, starts, length)))
-        return space.matrix(compressed, stretches)[0]
+    def measure(starts: Ints) -> Floats:
+        batches = np.array_split(
+            starts, min(len(starts), 1 + len(starts) * length // _BATCH_POINTS)
+        )
+        stretches = (standardised(_cut(series, batch, length)) for batch in batches)
+        return np.concatenate(
+            [alone.matrix(compressed, alone.compress(one))[0] for one in stretches]
+        )
+
+    found = Candidates(top, length, measure, slack_of(shape.data))
 
     def search(block: range) -> None:
-        data = series.data[:, block.start : block.stop + length - 1]
         if window is None:
-            bounds, constant = np.zeros(len(block)), np.zeros(len(block), np.bool_)
-        else:
-            bounds, constant = sliding_bounds(shape.data, data, window, found.limit)
-        rows = np.flatnonzero(bounds < found.limit)
+            starts = np.arange(block.start, block.stop)
+            if len(starts := starts[_allowed(starts, length, series.offsets, barred)]):
+                found.add(starts, measure(starts), exact=True)
+            return
+        data, limit = series.data[:, block.start : block.stop + length - 1], found.limit
+        bounds, constant = sliding_bounds(shape.data, data, window, limit)
+        rows = np.flatnonzero(bounds < limit)
         rows = rows[_allowed(block.start + rows, length, series.offsets, barred)]
-        if len(flat := block.start + rows[constant[rows]]):
-            found.add(flat, distances(flat[:1]).repeat(len(flat)))
-        rows = rows[~constant[rows]]
-        rows, size = rows[np.argsort(bounds[rows])], 1 + _POINTS_PER_BATCH // query.data.size
-        while len(rows) and bounds[rows[0]] <= found.limit:
-            starts, rows = block.start + rows[:size], rows[size:]
-            found.add(starts, distances(starts))
+        flat, varied = rows[constant[rows]], rows[~constant[rows]]
+        if len(flat):  # They all tie, and may be millions.
+            found.add(block.start + flat, measure(block.start + flat[:1]).repeat(len(flat)), True)
+        found.add(block.start + varied, bounds[varied], exact=False)
 
     cells = query.data.size * (length if window is None else min(length, 2 * window + 1))
     blocks = list(_blocks(series.data.shape[1] - length + 1, cells))
-    list(spread(search, blocks, n_jobs, stage="Searching"))
+    list(spread(search, blocks, space.n_jobs, stage="Searching"))
     return found.best()
 
 
-def cut(series: Collection, starts: Ints, length: int) -> Collection:
+def _cut(series: Collection, starts: Ints, length: int) -> Collection:
     """The stretches that begin at these places in `series.data`, with their values only."""
     data = series.data.take((starts[:, np.newaxis] + np.arange(length)).ravel(), axis=1)
     offsets = np.arange(len(starts) + 1) * length
@@ -81,6 +87,6 @@ def _blocks(count: int, cells: int) -> Iterator[range]:
         first = stop
 
 
-def _allowed(starts: Ints, length: int, offsets: Ints, barred: range) -> np.ndarray:
+def _allowed(starts: Ints, length: int, offsets: Ints, barred: range) -> NDArray[np.bool_]:
     inside = starts + length <= offsets[np.searchsorted(offsets, starts, "right")]
     return inside & ((starts + length <= barred.start) | (starts >= barred.stop))

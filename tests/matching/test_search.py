@@ -34,7 +34,7 @@ def assert_as_naive(found, expected):
 @pytest.mark.parametrize("dist, window", [("ed", None), ("dtw", 2), ("dtw", None)])
 def test_stretches_are_those_of_brute_force(shape, dist, window, monkeypatch):
     monkeypatch.setattr(stretches, "_FIRST_BLOCK", 16)
-    monkeypatch.setattr(stretches, "_POINTS_PER_BATCH", 40)
+    monkeypatch.setattr(stretches, "_BATCH_POINTS", 40)
     distance = naive.euclidean if dist == "ed" else naive.warped(window)
     for seed, (length, top) in enumerate([(2, 3), (7, 1), (11, 4), (16, 100)]):
         random = np.random.default_rng(seed)

@@ -2,6 +2,10 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pytest
+
+from netf_cli import read
+from tests.waves import ODD_COLLECTIONS
 
 
 def days(count, seed):
@@ -45,3 +49,25 @@ def test_the_normal_examples_are_not_overwritten(netf, series):
     Path("out").mkdir()
     series.to_csv("out/outliers.csv", index=False)
     assert "is an input" in netf.refusal("outliers series.csv --normal out/outliers.csv --out out")
+
+
+def test_a_saved_detector_scores_next_weeks_file(netf):
+    days(40, 0).to_csv("good.csv", index=False)
+    days(7, 1).assign(kwh=lambda week: week.kwh.where(week.index >= 24, 0)).to_csv(
+        "week.csv", index=False
+    )
+    netf("outliers week.csv --window 1D --normal good.csv --save model.netf --out out")
+    netf("predict model.netf week.csv --out again.csv")
+    again = pd.read_csv("again.csv")
+    assert again.score.tolist() == pd.read_csv("out/windows.csv").score.tolist()
+    assert again.predicted[0] == -1
+
+
+@pytest.mark.parametrize("name", ODD_COLLECTIONS)
+def test_both_commands_report_on_any_collection(netf, name):
+    read(list(ODD_COLLECTIONS[name])).to_frame().to_csv("all.csv", index=False)
+    netf("outliers all.csv --out odd")
+    netf("search all.csv --like 0 --dist sbd --out alike")
+    netf("search all.csv --like 0 --span 0..1 --out within")
+    assert np.isfinite(pd.read_csv("odd/outliers.csv").score).all()
+    assert np.isfinite(pd.read_csv("within/matches.csv").distance).all()

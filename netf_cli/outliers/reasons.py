@@ -51,8 +51,10 @@ def _explanation(one: Collection, gaps: Floats, typical: Ints) -> Explanation:
     gaps = gaps.reshape(len(one.channels), -1)
     sizes = np.sqrt(np.add.reduceat(gaps**2, starts, axis=1))
     higher = np.add.reduceat(gaps, starts, axis=1) > 0
-    jumps, noise = (sizes[:, list(ASPECTS).index(name)] for name in ("jumps", "noise"))
-    noise[noise < jumps] = 0  # One spike passes for noise too.
+    size, is_higher = (dict(zip(ASPECTS, table.T, strict=True)) for table in (sizes, higher))
+    # One spike passes for noise too, and beside it all other changes look slow.
+    size["noise"][size["noise"] < size["jumps"]] = 0
+    size["rhythm"][is_higher["peaks"] & (size["peaks"] >= _CLEAR / 2) & ~is_higher["rhythm"]] = 0
     constant = (one.data == one.data[:, :1]).all(axis=1)
     reasons = []
     for place in np.argsort(-sizes, axis=None, kind="stable"):

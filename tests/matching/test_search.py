@@ -1,4 +1,6 @@
+import doctest
 import tracemalloc
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -130,3 +132,9 @@ def test_a_long_series_is_neither_copied_nor_changed():
 def test_bad_input_is_named(query, X, options, message):
     with pytest.raises(netf.InputError, match=message):
         netf.search(query, X, **options)
+
+
+def test_the_examples_of_the_manual():
+    page = Path(__file__).parents[2] / "docs" / "search.md"
+    failed, tried = doctest.testfile(str(page), module_relative=False)
+    assert tried and not failed

@@ -1,4 +1,6 @@
+import doctest
 import re
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -124,3 +126,9 @@ def test_odd_windows_join_within_a_recording_and_the_rest_keep_apart():
 def test_one_series_is_refused():
     with pytest.raises(netf.InputError, match="too little"):
         netf.OutlierDetector().fit(waves(1))
+
+
+def test_the_examples_of_the_manual():
+    page = Path(__file__).parents[2] / "docs" / "outliers.md"
+    failed, tried = doctest.testfile(str(page), module_relative=False)
+    assert tried and not failed

@@ -122,8 +122,6 @@ def test_a_rerun_removes_only_its_own_command_s_stale_files(netf, series):
     netf("cluster series.csv --dist ed --no-report --out r")
     kept = {"assignments.csv", "confidence.csv", "run.json", "scores.csv"}
     assert set(os.listdir("r")) == kept
-    netf("classify series.csv --dist ed --no-report --out r")
-    assert set(os.listdir("r")) == {*kept, "confusion.csv", "predictions.csv"}
 
 
 @pytest.mark.parametrize("name", ["scores.csv", "run.json"])

@@ -7,7 +7,7 @@ import numpy as np
 from netf_cli import lanes
 from netf_cli.collection import Ints
 from netf_cli.graphs.links import Links, Nodes
-from netf_cli.jit import allocating, routine, signed
+from netf_cli.jit import allocating, routine
 from netf_cli.lanes import BITS, WIDTH
 
 
@@ -34,24 +34,6 @@ def new_search(n_nodes: int) -> Search:
         np.empty(n_nodes + 1, np.uint32),
         np.zeros(n_nodes, np.uint32),
     )
-
-
-@allocating
-def directed_path_length(arcs: Links) -> float:
-    """The mean over the ordered pairs that are connected; 0 if there are none."""
-    n_nodes = len(arcs.start) - 1
-    search = new_search(n_nodes)
-    summed = connected = 0
-    for first in range(0, n_nodes, BITS):
-        n_active = start_search(search, signed(0), n_nodes, first)
-        level = 0
-        while n_active:
-            level += 1
-            n_touched = advance(search, arcs, n_active, signed(0), n_nodes)
-            n_active, n_found = settle(search, n_touched)
-            summed += level * n_found
-            connected += n_found
-    return summed / connected if connected else 0.0
 
 
 @routine

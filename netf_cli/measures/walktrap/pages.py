@@ -4,13 +4,11 @@ Slot s is block s % 16 of page s // 16. A vector's pages are full but for its ne
 has a vacant slot. Page 0 belongs to no vector: it ends every list, and its first block is zero.
 """
 
-import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 import numpy as np
-import psutil
 from numpy.typing import NDArray
 
 from netf_cli import lanes
@@ -18,10 +16,12 @@ from netf_cli.collection import Floats
 from netf_cli.graphs.links import Nodes
 from netf_cli.jit import allocating, inline, signed, unsigned
 from netf_cli.lanes import WIDTH
+from netf_cli.parallel import scratch, scratch_budget
 
 PAGE = 16
 _POOL_BYTES = 4 << 30
-_KEPT_BYTES = 1 << 30
+FULL_POOL_ENTRIES = _POOL_BYTES // 8
+_SLOT_BYTES = 8 * WIDTH + 4  # The entries, and the block's number.
 _SUPPLY = np.dtype(
     [
         ("released", "i8"),  # The first of the pages that were used before, or 0.
@@ -31,10 +31,6 @@ _SUPPLY = np.dtype(
     ],
     align=True,
 )
-
-_of_thread = threading.local()
-# Long series wait their turn, so that many cores do not exhaust the memory.
-_full_pools = threading.Semaphore(max(1, psutil.virtual_memory().total // (2 * _POOL_BYTES)))
 
 
 class Pool(NamedTuple):
@@ -59,19 +55,16 @@ class Pages(NamedTuple):
 
 @contextmanager
 def pool_for(most_nodes: int) -> Iterator[Pool]:
-    """Room for all vectors of such a graph, or 4 GiB. Only the part used takes up memory.
+    """Room for all vectors of such a graph, or 4 GiB, or what the machine can spare.
 
-    A thread keeps a small pool, since fresh memory costs as much as a fifth of the work on it.
+    Only the part used takes up memory. A merge needs room for a few vectors, whatever the machine.
     """
-    needed = (most_nodes + 3) * (most_nodes // (WIDTH * PAGE) + 2) * PAGE
-    n_slots = min(needed, _POOL_BYTES // (8 * WIDTH))
-    pool: Pool | None = getattr(_of_thread, "pool", None)
-    if pool is None or len(pool.block_at) < n_slots:
-        entries = lanes.aligned(np.empty((n_slots + 1) * WIDTH))
-        pool = Pool(entries, lanes.aligned(np.empty(n_slots // 2 + WIDTH)).view(np.uint32))
-        _of_thread.pool = pool if entries.nbytes <= _KEPT_BYTES else None
-    with _full_pools if n_slots < needed else nullcontext():
-        yield Pool(pool.entries, pool.block_at[:n_slots])
+    one_vector = (most_nodes // (WIDTH * PAGE) + 2) * PAGE
+    affordable = min(_POOL_BYTES // (8 * WIDTH), scratch_budget() // _SLOT_BYTES)
+    n_slots = min((most_nodes + 3) * one_vector, max(affordable, 4 * one_vector))
+    with scratch(n_slots * _SLOT_BYTES) as memory:
+        entries, numbers = memory[: n_slots * 8 * WIDTH], memory[n_slots * 8 * WIDTH :]
+        yield Pool(entries.view(np.float64), numbers.view(np.uint32))
 
 
 @allocating

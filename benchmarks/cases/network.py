@@ -22,6 +22,13 @@ REAL_SETS = {
     ("500 to 3,000", 8): "ACSF1 BirdChicken CinCECGTorso FordA Haptics Herring Lightning2"
     " InsectEPGRegularTrain PigAirwayPressure UWaveGestureLibraryAll Worms",
 }
+FAR_REACHING = {
+    "one spike": lambda rng, n: np.where(np.arange(n) == rng.integers(n), 50.0, 0.0),
+    "rare spikes": lambda rng, n: rng.exponential(10, size=n) * (rng.random(n) < 0.003),
+    "heavy tails": lambda rng, n: rng.standard_cauchy(size=n),
+    "counter": lambda rng, n: rng.poisson(3, size=n).cumsum().astype(float),
+    "decay": lambda rng, n: np.exp(-rng.uniform(2, 4) * np.arange(n) / n),
+}
 
 
 def cases():
@@ -34,6 +41,10 @@ def cases():
         for character in CHARACTERS:
             series = partial(draw, character, count, length)
             yield _netf_case("NetF, every character", f"{character}, {length}", series)
+    for shape in FAR_REACHING:
+        length = 3000 if shape == "decay" else 40_000
+        prepare = partial(_beside_noise, shape, length)
+        yield Case("NetF, far reach", f"{shape}, {length}", "our noise of 40,000", prepare)
     for count, length in ((10, 100), (10_000, 100), (300, 1000), (10, 10_000)):
         data = f"{count} × {length}"
         yield Case("NetF", data, PEER, partial(_command, count, length), via="command")
@@ -117,6 +128,16 @@ def _two_cores(count, length, seed, _):
     series = np.array(draw("noise", count, length, seed))
     extract = partial(netf.extract_features, series)
     return Contest(partial(extract, n_jobs=2), extract, pd.DataFrame.equals)
+
+
+def _beside_noise(shape, length, seed, _):
+    """These are too long for igraph; the tests compare shorter ones with it."""
+    y = FAR_REACHING[shape](np.random.default_rng(seed), length)
+    return Contest(
+        partial(netf.extract_features, [y]),
+        partial(netf.extract_features, draw("noise", 1, 40_000, seed)),
+        lambda ours, _: np.isfinite(ours.to_numpy()).all(),
+    )
 
 
 def _same_edges(ours, theirs):

@@ -8,7 +8,9 @@ from netf_cli.collection import Floats
 from netf_cli.graphs.limits import MAX_WALK_STEPS
 from netf_cli.graphs.links import Links, Nodes
 from netf_cli.jit import allocating, routine
-from netf_cli.measures.walktrap.costs import first_costs, forecast, new_costs
+from netf_cli.measures.walktrap.cells import gather_by_cells
+from netf_cli.measures.walktrap.costs import gather_by_nodes, new_costs, products_to_costs
+from netf_cli.measures.walktrap.forecast import forecast
 from netf_cli.measures.walktrap.merge import best_cut
 from netf_cli.measures.walktrap.pages import Pool
 from netf_cli.measures.walktrap.pairs import new_pairs
@@ -31,12 +33,13 @@ def walktrap(arcs: Links, edges: Links, graph: Links, pool: Pool) -> tuple[int, 
         arcs, edges, graph = _scaled(arcs, factor), _scaled(edges, factor), _scaled(graph, factor)
     loop, strength, total = _loops_and_strengths(arcs)
     costs = new_costs(new_walk(graph, loop, strength), pool)
-    merges = np.empty((len(loop), 2), np.uint32)
-    steps, fits = forecast(costs)
-    if steps > MAX_WALK_STEPS:
-        return 0, np.nan, merges
-    cost = np.zeros(len(edges.target), np.float64)
-    first_costs(costs, edges, cost, fits)
+    cost, merges = np.zeros(len(edges.target), np.float64), np.empty((len(loop), 2), np.uint32)
+    steps, fits, to_beat = forecast(costs)
+    if not (to_beat and gather_by_cells(costs, edges, cost, min(to_beat, MAX_WALK_STEPS))):
+        if steps > MAX_WALK_STEPS:
+            return 0, np.nan, merges
+        gather_by_nodes(costs, edges, cost, fits)
+    products_to_costs(costs, edges, cost)
     pairs, queue = new_pairs(edges, graph, cost), new_queue(len(loop))
     count, modularity = best_cut(pairs, queue, costs, strength, total, merges)
     return count, modularity, merges

@@ -25,12 +25,10 @@ from netf_cli.measures.walktrap.vectors import (
     put,
     squared_distance,
 )
-from netf_cli.measures.walktrap.walk import STEPS, Walk, explore, walk_from_all, walk_from_each
+from netf_cli.measures.walktrap.walk import Walk, walk_from_all, walk_from_each
 
 _CANCELLATION = 1e-4  # A distance this small beside the norms is not left to dot products.
 _ROWS_AHEAD = 8
-_SAMPLES = 64
-_REWALK_FACTOR = 100  # Walks that are repeated go one at a time, and several times for each node.
 
 
 class Costs(NamedTuple):
@@ -57,40 +55,25 @@ def new_costs(walk: Walk, pool: Pool) -> Costs:
 
 
 @routine
-def forecast(costs: Costs) -> tuple[float, bool]:
-    """From a sample of walks: the steps that all will take, and whether all vectors can be held."""
-    n_nodes, walk = len(costs.order), costs.walk
-    # The entries that each vector may have, were its newest page empty.
-    room = (n_free(costs.vectors.pages) / n_nodes - 1.0) * PAGE * WIDTH
-    # What a walk reaches and follows: at most the whole graph, which settles it for a small one.
-    rows, links = float(n_nodes), float(len(walk.graph.target))
-    if rows > room:
-        rows = links = 0.0
-        for sample in range(_SAMPLES):
-            first = (2 * sample + 1) * n_nodes // (2 * _SAMPLES)
-            rows += explore(walk, costs.order[first : first + WIDTH]) / _SAMPLES
-            links += walk.ring_links[STEPS - 1] / _SAMPLES
-    fits = rows <= room
-    return n_nodes * links * (1.0 if fits else _REWALK_FACTOR), fits
-
-
-@routine
-def first_costs(costs: Costs, edges: Links, cost: Floats, hold: bool) -> None:
-    """Fill the zeroed `cost` for each edge, and keep the nodes' vectors if `hold`.
-
-    Two nodes cost |u - v|² / 2 = (|u|² + |v|²) / 2 - u·v, and `cost` first gathers the u·v.
-    """
+def gather_by_nodes(costs: Costs, edges: Links, product: Floats, hold: bool) -> None:
+    """Add up each edge's dot product, and if `hold`, hold the vectors, with an entry per node."""
     walk, vectors, n_nodes = costs.walk, costs.vectors, len(costs.order)
     for first in range(0, n_nodes, WIDE):
         last_row = walk_from_each(walk, costs.order[first : first + WIDE])
-        _add_products(walk, last_row, edges, cost, vectors.norm)
+        add_products(walk, last_row, edges, product, vectors.norm)
         if hold and n_free(vectors.pages) < last_row:
             hold = False
             for node in range(n_nodes):
                 drop(vectors, node)
         if hold:
-            _hold_rows(walk, last_row, vectors.pages, first // WIDTH)
-    for node in range(n_nodes):
+            hold_rows(walk, last_row, vectors.pages, first // WIDTH)
+
+
+@routine
+def products_to_costs(costs: Costs, edges: Links, cost: Floats) -> None:
+    """Two nodes cost |u - v|² / 2 = (|u|² + |v|²) / 2 - u·v, and `cost` comes with the u·v."""
+    vectors = costs.vectors
+    for node in range(len(costs.order)):
         for edge in range(edges.start[node], edges.start[node + 1]):
             other = signed(edges.target[edge])
             half_norms = 0.5 * (vectors.norm[node] + vectors.norm[other])
@@ -100,7 +83,7 @@ def first_costs(costs: Costs, edges: Links, cost: Floats, hold: bool) -> None:
 
 
 @routine
-def _add_products(walk: Walk, last_row: int, edges: Links, product: Floats, norm: Floats) -> None:
+def add_products(walk: Walk, last_row: int, edges: Links, product: Floats, norm: Floats) -> None:
     """Add the entries just walked to each node's squared norm and each edge's dot product."""
     for row in range(1, last_row + 1):
         node = walk.reached[row]
@@ -112,7 +95,7 @@ def _add_products(walk: Walk, last_row: int, edges: Links, product: Floats, norm
 
 
 @routine
-def _hold_rows(walk: Walk, last_row: int, pages: Pages, first_block: int) -> None:
+def hold_rows(walk: Walk, last_row: int, pages: Pages, first_block: int) -> None:
     """Append the entries just walked to each node's vector, but for blocks that are all zero."""
     entries = pages.pool.entries
     for row in range(1, last_row + 1):

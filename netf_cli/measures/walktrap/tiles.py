@@ -78,3 +78,20 @@ def step_tile(tiles: Tiles, tile: int, row_of: Nodes, before: Floats, after: Flo
     lanes.store(after, row_of[TILE * tile + 1] * WIDE, second)
     lanes.store(after, row_of[TILE * tile + 2] * WIDE, third)
     lanes.store(after, row_of[TILE * tile + 3] * WIDE, fourth)
+
+
+@inline
+def spread_tile(tiles: Tiles, tile: int, row_of: Nodes, before: Floats, after: Floats) -> None:
+    """The transpose of `step_tile`: add what the tile's nodes hold to the rows of their targets."""
+    first = load_wide(before, row_of[TILE * tile] * WIDE)
+    second = load_wide(before, row_of[TILE * tile + 1] * WIDE)
+    third = load_wide(before, row_of[TILE * tile + 2] * WIDE)
+    fourth = load_wide(before, row_of[TILE * tile + 3] * WIDE)
+    for slot in range(tiles.start[tile], tiles.start[tile + 1]):
+        at = row_of[tiles.target[slot]] * WIDE
+        sent = (
+            splat_wide(tiles.chance[slot, 0]) * first + splat_wide(tiles.chance[slot, 1]) * second
+        )
+        sent += splat_wide(tiles.chance[slot, 2]) * third
+        sent += splat_wide(tiles.chance[slot, 3]) * fourth
+        lanes.store(after, at, load_wide(after, at) + sent)

@@ -54,7 +54,7 @@ class Vectors(NamedTuple):
 
 @allocating
 def new_vectors(pool: Pool, n_nodes: int) -> Vectors:
-    n_blocks = n_nodes // WIDTH + 1
+    n_blocks = (n_nodes + lanes.WIDE) // WIDTH
     return Vectors(
         new_pages(pool, n_nodes),
         new_index(n_blocks),

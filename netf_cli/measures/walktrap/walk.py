@@ -102,6 +102,20 @@ def explore(walk: Walk, starts: Nodes) -> int:
     return last
 
 
+@routine
+def enclose(walk: Walk, low: int, high: int) -> int:
+    """Give rows to the nodes low..high - 1, then to those they link to. Returns the last row."""
+    for row in range(1, walk.ring_end[STEPS] + 1):
+        walk.row_of[walk.reached[row]] = 0
+    last = 0
+    for node in range(low, high):
+        last = _reach(walk, np.uint32(node), last)
+    for slot in range(walk.tiles.start[low // TILE], walk.tiles.start[-(-high // TILE)]):
+        last = _reach(walk, walk.tiles.target[slot], last)
+    walk.ring_end[STEPS] = last
+    return last
+
+
 @inline
 def _reach(walk: Walk, node: np.uint32, last: int) -> int:
     """Give `node` the row after `last` unless it has one, without a branch. Returns the last."""
@@ -117,13 +131,13 @@ def walk_from_each(walk: Walk, sources: Nodes) -> int:
     """Leave in `rows` the entries at up to 32 `sources` of all vectors. Returns the last row."""
     last = explore(walk, sources)
     rows, spare = walk.rows, walk.spare_rows
-    _clear(rows, signed(0), len(sources))
+    clear_rows(rows, signed(0), len(sources))
     for index in range(len(sources)):
         rows[(index + 1) * WIDE + index] = walk.scale[sources[index]]
     for step in range(STEPS):
         n_from, n_to = signed(walk.ring_end[step]), signed(walk.ring_end[step + 1])
         if walk.ring_links[step + 1] < _PULL_WITHIN * walk.ring_links[step]:
-            _clear(rows, n_from + 1, last)
+            clear_rows(rows, n_from + 1, last)
             _pull(walk, rows, spare, n_to)
         else:
             _push(walk, rows, spare, n_from, n_to)
@@ -132,7 +146,7 @@ def walk_from_each(walk: Walk, sources: Nodes) -> int:
 
 
 @routine
-def _clear(rows: Floats, first: int, last: int) -> None:
+def clear_rows(rows: Floats, first: int, last: int) -> None:
     for row in range(first, last + 1):
         lanes.store(rows, row * WIDE, lanes.splat_wide(0.0))
 
@@ -147,14 +161,14 @@ def _pull(walk: Walk, before: Floats, after: Floats, n_to: int) -> None:
             is_first &= (walk.row_of[node] == 0) | (walk.row_of[node] >= row)
         if is_first:
             step_tile(walk.tiles, tile, walk.row_of, before, after)
-    _clear(after, signed(0), signed(0))
+    clear_rows(after, signed(0), signed(0))
 
 
 @routine
 def _push(walk: Walk, before: Floats, after: Floats, n_from: int, n_to: int) -> None:
     """One step, in which each of the rows up to `n_from` adds itself to its neighbours' rows."""
     graph = walk.graph
-    _clear(after, signed(0), n_to)
+    clear_rows(after, signed(0), n_to)
     for row in range(1, n_from + 1):
         node = walk.reached[row]
         held = lanes.load_wide(before, row * WIDE)

@@ -1,0 +1,136 @@
+"""The two steps of dense linear algebra that `cells` needs, in lanes.
+
+BLAS and LAPACK add in an order that depends on the processor, and ties would break differently.
+"""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from netf_cli.collection import Floats
+from netf_cli.jit import allocating, inline, routine, signed, unsigned
+from netf_cli.lanes import WIDE, WIDTH, aligned, load, load_wide, splat, splat_wide, store
+
+_ROUNDING = 1e-15  # What is left of a column of length 1 or less, once it lies in the span.
+
+
+class Matrix(NamedTuple):
+    """Entry (row, column) is `entries[row * width + column]`."""
+
+    entries: Floats
+    height: int
+    width: int
+
+
+@inline
+def padded(width: int) -> int:
+    """Rounded up to a multiple of 32."""
+    return -(-width // WIDE) * WIDE
+
+
+@allocating
+def new_matrix(height: int, width: int) -> Matrix:
+    return Matrix(aligned(np.empty(height * width + WIDTH, np.float64)), height, width)
+
+
+@allocating
+def new_identity(size: int) -> Matrix:
+    matrix = new_matrix(size, padded(size))
+    clear(matrix)
+    for row in range(size):
+        matrix.entries[row * matrix.width + row] = 1.0
+    return matrix
+
+
+@routine
+def clear(matrix: Matrix) -> None:
+    for at in range(0, matrix.height * matrix.width, WIDTH):
+        store(matrix.entries, at, splat(0.0))
+
+
+@allocating
+def span_first(columns: Matrix) -> tuple[Matrix, int]:
+    """An orthogonal matrix whose first columns span the given ones, and how many those are.
+
+    This is Householder's QR, the longest column first. It uses up the `padded` columns.
+    """
+    size = columns.height
+    rotation, mirrors = new_identity(size), np.zeros((size, size), np.float64)
+    left_over = np.empty(max(columns.width, rotation.width), np.float64)
+    rank = signed(0)
+    _reflect(columns, mirrors[0], rank, rank, left_over)  # No mirror yet: this only measures.
+    while rank < size and columns.width:
+        longest = _greatest(left_over[: columns.width])
+        if left_over[longest] <= _ROUNDING * _ROUNDING:
+            break
+        _set_mirror(mirrors[rank], columns, longest, rank)
+        _reflect(columns, mirrors[rank], rank, rank + 1, left_over)
+        rank += 1
+    for row in range(rank - 1, -1, -1):
+        _reflect(rotation, mirrors[row], row, row, left_over)
+    return rotation, rank
+
+
+@inline
+def _greatest(values: Floats) -> int:
+    at, greatest = 0, values[0]
+    for index in range(len(values)):
+        if values[index] > greatest:
+            at, greatest = index, values[index]
+    return at
+
+
+@inline
+def _set_mirror(mirror: Floats, columns: Matrix, column: int, first: int) -> None:
+    """The normal, of length √2, of the mirror that clears a column below row `first`."""
+    square = 0.0
+    for row in range(first, len(mirror)):
+        mirror[row] = columns.entries[row * columns.width + column]
+        square += mirror[row] * mirror[row]
+    length = math.copysign(math.sqrt(square), mirror[first])
+    mirror[first] += length
+    factor = 1.0 / math.sqrt(length * mirror[first])
+    for row in range(first, len(mirror)):
+        mirror[row] *= factor
+
+
+@routine
+def _reflect(matrix: Matrix, mirror: Floats, first: int, kept: int, squares: Floats) -> None:
+    """Reflect the rows from `first` on. Write those from `kept` on, and sum their `squares`."""
+    entries, height, width = matrix
+    for column in range(0, width, WIDE):
+        along = summed = splat_wide(0.0)
+        for row in range(first, height):
+            along += splat_wide(mirror[unsigned(row)]) * load_wide(entries, row * width + column)
+        for row in range(kept, height):
+            at = row * width + column
+            reflected = load_wide(entries, at) - splat_wide(mirror[unsigned(row)]) * along
+            store(entries, at, reflected)
+            summed += reflected * reflected
+        store(squares, column, summed)
+
+
+@routine
+def multiply(left: Matrix, right: Matrix, first: int, stop: int, product: Matrix) -> None:
+    """Write `left` times the columns first..stop - 1 of `right`, a multiple of 8 of them."""
+    last = left.height - 1
+    for top in range(0, left.height, 4):  # Four rows share each load. The last may be repeated.
+        rows = top, min(top + 1, last), min(top + 2, last), min(top + 3, last)
+        for column in range(first, stop, WIDTH):
+            one = two = three = four = splat(0.0)
+            for inner in range(right.height):
+                block = load(right.entries, inner * right.width + column)
+                one += _everywhere(left, rows[0], inner) * block
+                two += _everywhere(left, rows[1], inner) * block
+                three += _everywhere(left, rows[2], inner) * block
+                four += _everywhere(left, rows[3], inner) * block
+            store(product.entries, rows[0] * product.width + column - first, one)
+            store(product.entries, rows[1] * product.width + column - first, two)
+            store(product.entries, rows[2] * product.width + column - first, three)
+            store(product.entries, rows[3] * product.width + column - first, four)
+
+
+@inline
+def _everywhere(matrix: Matrix, row: int, column: int) -> Any:
+    return splat(matrix.entries[unsigned(row * matrix.width + column)])

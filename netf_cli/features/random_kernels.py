@@ -43,6 +43,7 @@ _MIXES = 7
 _MOST_TERMS = 9
 _MOST_DILATIONS = {False: 32, True: 12}  # by whether only the shape counts
 _POINTS_FOR_MOST = 256
+_CHUNK_POINTS = 1 << 17
 
 
 class _Scale(NamedTuple):
@@ -117,7 +118,13 @@ def _fit(
     slots = Slots(dilations, spans, *_mixes(n_dilations, len(series.channels), random))
     starts, ends = sample.offsets[rows], sample.offsets[rows + 1]
     places = random.integers(starts, ends)
-    thresholds = _answers_at(_whole_numbers(sample, scale), starts, ends, places, slots)
+    values = np.hstack(
+        [
+            _whole_numbers(chunk, scale)
+            for chunk in sample.chunks(_CHUNK_POINTS // len(sample.channels))
+        ]
+    )
+    thresholds = _answers_at(values, starts, ends, places, slots)
     return _Bank(dilations, thresholds, scale, (spans, slots.channels, slots.signs))
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from netf_cli.collection import Collection, Ints, Windows
+from netf_cli.collection import Collection, Floats, Ints, Windows
 
 Mask = NDArray[np.bool_]
 
@@ -34,10 +34,19 @@ class Folds(NamedTuple):
             for batch in np.split(members, range(step, len(members), step)):
                 yield self.rows[batch], self.judged[batch]
 
-    def sums_without(self, values: NDArray[np.number]) -> NDArray[np.number]:
-        """For each series, the sum of `values` over the series outside its fold."""
-        within = np.zeros((self.numbers[-1] + 1, *values.shape[1:]), values.dtype)
-        np.add.at(within, self.numbers, values[self.rows])
+    def sizes(self) -> Ints:
+        """For each series, how many are judged in its fold."""
+        numbers = self.numbers[self.judged][np.argsort(self.rows[self.judged])]
+        return np.bincount(numbers)[numbers]
+
+    def sums_without(self, values: Floats, withheld: float = 1) -> Floats:
+        """For each series, the sum of the rows of `values` outside its fold.
+
+        Of a window that is only withheld, the share `withheld` is taken away.
+        """
+        within = np.zeros((self.numbers[-1] + 1, values.shape[1]))
+        shares = np.where(self.judged, 1, withheld)[:, None]
+        np.add.at(within, self.numbers, shares * values[self.rows])
         sums = np.empty_like(values)
         sums[self.rows[self.judged]] = values.sum(axis=0) - within[self.numbers[self.judged]]
         return sums

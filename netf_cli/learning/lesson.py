@@ -44,7 +44,7 @@ class Lesson:
         else:
             self._strata = np.digitize(targets, np.histogram_bin_edges(targets, _RANGES)[1:-1])
             self.targets = targets[:, None].astype(np.float64)
-            self.fair = self.folds.sums_without(np.ones(len(targets))) > 0
+            self.fair = self.folds.sums_without(np.ones_like(self.targets))[:, 0] > 0
         rows = np.arange(len(series))
         random = np.random.default_rng(seed)
         self.basis = rows if len(rows) <= ALL_IN_BASIS else self.covering(rows, BASIS, random)
@@ -70,7 +70,15 @@ class Lesson:
         """
         if not self._of_classes:
             return held_out
-        counts = self.folds.sums_without(self.targets)
-        shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
-        shift = (self.targets.mean(axis=0) - shares) * self.fair[:, None]
+        # Near-copies are worth from one series to all of them. The lesser shift never flatters.
+        by_series = self._lost_shares(self.targets)
+        by_fold = self._lost_shares(self.targets / self.folds.sizes()[:, None])
+        lesser = np.abs(by_series).sum(axis=1) <= np.abs(by_fold).sum(axis=1)
+        shift = np.where(lesser[:, None], by_series, by_fold) * self.fair[:, None]
         return held_out + shift[..., None]
+
+    def _lost_shares(self, members: Floats) -> Floats:
+        """For each series, what each class' share loses when the series' fold is taken away."""
+        # On average, half of a withheld window's points are still there in other windows.
+        others = self.folds.sums_without(members, withheld=0.5)
+        return members.sum(axis=0) / members.sum() - others / others.sum(axis=1, keepdims=True)

@@ -26,9 +26,10 @@ class Voter:
         self, view: View, kinds: Sequence[Kind], lesson: Lesson, n_jobs: int | None
     ) -> None:
         self._view = view
-        basis = view.fit_transform(lesson.series.take(lesson.basis), n_jobs)
+        whole = len(lesson.basis) == len(lesson.series)
+        first = lesson.series if whole else lesson.series.take(lesson.basis)
+        basis = view.fit_transform(first, n_jobs)
         self._learners = [kind(basis) for kind in kinds]
-        whole = len(basis) == len(lesson.series)
         descriptions = self._described(basis) if whole else self._in_runs(lesson.series, n_jobs)
         held_out = [learner.fit(descriptions.pop(0), lesson) for learner in self._learners]
         self.left_out = lesson.as_given(lesson.unbiased(np.dstack(held_out)))

@@ -51,6 +51,18 @@ def test_windows_do_not_vouch_for_each_other(sets):
     assert model.predict_proba(windows_of_recordings(30, seed=1)[0]).max(axis=1).mean() < 0.75
 
 
+def test_leaving_out_large_groups_is_no_better_than_chance():
+    errors = []
+    for seed in range(12):
+        windows, recordings = windows_of_recordings(6, 20, seed)
+        kept = (recordings < 2) | (np.arange(120) % 20 < 2)
+        labels = recordings[kept] % 2
+        errors.append(
+            np.mean(FeatureClassifier().fit(windows.take(kept), labels).leave_one_out() != labels)
+        )
+    assert np.mean(errors) > 0.45
+
+
 def test_the_view_that_predicts_gets_the_weight():
     classes = np.arange(300) % 3
     scores = np.random.default_rng(0).normal(0, 0.3, (300, 3, 2))

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from netf_cli.collection import Collection, Floats, Ints, offsets_of
 from netf_cli.errors import option
 from netf_cli.io.options import ReadOptions
-from netf_cli.io.table.cells import FLAGGED, numbers
+from netf_cli.io.table.cells import FLAGGED, SHEET_ERROR, numbers
 
 BATCH_POINTS = 1_000_000
 HEAD_ROWS = 50_000
@@ -101,8 +101,10 @@ def first_in_each(offsets: Ints, points: NDArray[Any]) -> Iterator[tuple[int, in
 def not_a_number(cell: pa.Scalar, column: str = "") -> str:
     place = f" in column {column!r}" if column else ""
     text = str(cell).strip()
-    advice = f"{option('missing_marks', text)} takes it as missing"
+    advice = ""
     if re.match(FLAGGED, text):
         either = f"{option('flagged', 'keep')} or {option('flagged', 'missing')}"
-        advice = f"if it is a flagged one, choose {either}"
-    return f"{text[:40]!r}{place} is not a number" + f"; {advice}" * (len(text) <= 40)
+        advice = f"; if it is a flagged one, choose {either}"
+    elif re.match(rf"\D{{1,40}}$|{SHEET_ERROR}", text):
+        advice = f"; {option('missing_marks', text)} takes it as missing"
+    return f"{text[:40]!r}{place} is not a number{advice}"

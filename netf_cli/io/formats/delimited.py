@@ -31,7 +31,7 @@ _SAMPLE_LINES = 8
 _SNIFFED_LINES, _SNIFFED_CHARACTERS = 20, 4000
 _SPACES = " "
 _NONE = "\x1f"  # for a single column
-_BY_NAME = {"tab": "\t", "space": _SPACES, "none": _NONE, "": _NONE}
+_BY_NAME = {"tab": "\t", "space": _SPACES, "none": _NONE}
 _LINE = re.compile(rb"[^\r\n]*(\r\n|\r|\n|\Z)")
 
 
@@ -42,7 +42,7 @@ def read(file: File, options: ReadOptions) -> Table | Iterator[Raw]:
             f"it is not a text table; UTF-16 without a mark needs {option('encoding')}"
         )
     lines = _first_lines(data, options.header_row or 1)
-    separator = options.separator or _separator(lines, file, options)
+    separator = options.separator or _separator(lines, options)
     separator = _BY_NAME.get(separator, separator)
     sample, line_ends = _rows(lines, separator, whole=False)
     block = find_block(sample, options, spaced=separator == _SPACES)
@@ -92,24 +92,24 @@ def _first_lines(data: bytes, first: int) -> list[str]:
     return lines
 
 
-def _separator(lines: list[str], file: File, options: ReadOptions) -> str:
-    """From the last of the first lines, which are data and no titles."""
-    last = [line.rstrip("\r\n") for line in lines if line.strip() and not line.startswith("# ")]
-    sample = "\n".join(last[-_SNIFFED_LINES:])[-_SNIFFED_CHARACTERS:].replace("\0", "")
-    marks = "\t;|" + "," * (options.decimal != ",") + _SPACES * (file.name.suffix != ".tsv")
-    dialect = Detector().detect(sample, marks + "," * ('"' in sample))
-    return dialect.delimiter or "" if dialect else ""
+def _separator(lines: list[str], options: ReadOptions) -> str:
+    """From the later of the first lines, which are data and no titles. Without one, spaces part."""
+    filled = [line.rstrip("\r\n") for line in lines if line.strip() and not line.startswith("# ")]
+    sample = "\n".join(filled[len(filled) // 2 :][-_SNIFFED_LINES:])[-_SNIFFED_CHARACTERS:]
+    marks = "\t;|" if options.decimal == "," and '"' not in sample else "\t;|,"
+    dialect = Detector().detect(sample.replace("\0", ""), marks)
+    return (dialect and dialect.delimiter) or _SPACES
 
 
 def _is_one_column(rows: Rows, block: Block, separator: str) -> bool:
     """Under a single name, `1,5` is one number; above single numbers, `water level` is one name."""
     above = [row for row in rows[: block.first_row] if any(row)]
-    body = [separator.join(row) for row in rows[block.first_row :] if any(row)]
-    if not (above and body and (separator == _SPACES or len(above[-1]) == 1)):
-        return False
-    texts = pa.array(body)
-    is_one_cell = cells.looks_like_number(texts) | cells.is_blank(texts)
-    return bool(is_one_cell.mean() > 0.9 and (separator != _SPACES or _SPACES not in "".join(body)))
+    body = [row for row in rows[block.first_row :] if any(row)]
+    if separator == _SPACES:
+        return sum(len(row) > 1 for row in body) <= len(body) // 10
+    texts = pa.array(map(separator.join, body), pa.string())
+    are_numbers = (cells.looks_like_number(texts) | cells.is_blank(texts)).sum() > 0.9 * len(body)
+    return bool(above and len(above[-1]) == 1 and are_numbers)
 
 
 def _rows(lines: Iterator[str] | list[str], separator: str, whole: bool) -> tuple[Rows, list[int]]:
@@ -155,6 +155,7 @@ def _column_types(
     )
     numeric = np.ones(width, bool)
     as_typed = columns.name_columns(names, options)
+    as_typed |= {one for one, name in enumerate(names) if columns.may_be_id(name)}
     numeric[list(as_typed)] = False
     numeric[0] &= not starts_apart
     numeric &= (
@@ -165,7 +166,7 @@ def _column_types(
     if not mark and len(cells.doubtful_numbers(numbers, customary)):
         return None, [pa.string()] * width
     types = [pa.float64() if flag else pa.string() for flag in numeric]
-    named = [one for one, name in enumerate(names) if columns.key(name) in columns.TIMES]
+    named = [one for one, name in enumerate(names) if columns.key(name) in columns.CLOCKS]
     for one in {*(columns.find_all(names, options.time_column) or named)} - as_typed:
         # Whole times stay whole, since nanoseconds do not fit a float.
         for kind in (pa.int64(), pa.timestamp("us")):

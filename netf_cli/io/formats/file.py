@@ -81,8 +81,9 @@ def as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, tuple[str, ...]]:
     from bs4 import UnicodeDammit
 
     decoded = UnicodeDammit(data, user_encodings=["utf-8", "cp1252", "latin-1"])
-    notes = () if decoded.original_encoding == "utf-8" else (f"as {decoded.original_encoding}",)
-    return (decoded.unicode_markup or "").encode(), notes
+    if decoded.original_encoding == "utf-8":
+        return decoded.markup, ()
+    return (decoded.unicode_markup or "").encode(), (f"as {decoded.original_encoding}",)
 
 
 def read_within_limits(stream: IO[bytes] | gzip.GzipFile, packed: int | None = None) -> bytes:

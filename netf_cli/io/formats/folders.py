@@ -34,7 +34,10 @@ def files_at(path: Path) -> list[File]:
         own = [File(str(one), one) for one in sorted(path.iterdir()) if one.is_file()]
         if any(_is_data(file) and _kind(file) != ".json" for file in own):
             return _data_files(own)
-        below = sorted(one for one in path.rglob("*") if one.is_file())
+        results = {one.parent for one in path.glob("*/**/run.json")}  # Those are no class.
+        below = sorted(
+            one for one in path.rglob("*") if one.is_file() and one.parent not in results
+        )
         return _data_files(
             [File(str(one), one, folders=one.relative_to(path).parts[:-1]) for one in below]
         )
@@ -79,7 +82,8 @@ def _is_test(file: File) -> bool:
 def _is_data(file: File) -> bool:
     name = file.name
     is_hidden = any(
-        part.startswith((".", "~$", "_temporary")) for part in (*file.folders, name.name)
+        part.startswith((".", "~$", "_temporary", "netf-out"))
+        for part in (*file.folders, name.name)
     )
     if is_hidden or name.stem.lower() in _NOT_DATA:
         return False

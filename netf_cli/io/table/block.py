@@ -19,6 +19,9 @@ MAX_CELLS = 200_000_000
 """For tables that are read cell by cell."""
 
 _FOOTER = re.compile(r"(?i)((grand )?totals?|summe|sum|gesamt):?$|(sources?|notes?):|# |```")
+_SUMMARY = re.compile(
+    r"(?i)(tota|sum|average|mean|mittel|durchschn|moyenne|media|min|max|合计)\D*$"
+)
 
 
 def text_columns(rows: Rows, block: Block) -> pa.Table:
@@ -49,6 +52,9 @@ def finished(
     )
     if all(cells.is_text(column) or column.null_count for column in arrays):
         empty = reduce(np.logical_and, (cells.is_blank(column, [""]) for column in arrays))
+        if block.names and all(map(cells.is_text, arrays)):  # As where files were joined.
+            again = (cells.mask(pc.equal(arrays[one], names[one])) for one in (0, -1))
+            empty |= np.logical_and(*again)
         arrays = table.filter(~empty).columns if empty.any() else arrays
     if footer := _footer(arrays):
         notes += (f"left out the last rows, from {footer[0][:40]!r}",)
@@ -81,7 +87,9 @@ def _footer(arrays: list[cells.Column]) -> list[str]:
     for row in range(len(first) - 1, max(0, len(first) - SAMPLE_ROWS), -1):
         cell = (first[row].as_py() or "").strip()
         is_alone = arrays[1:] and not any(one[row].as_py() not in ("", None) for one in arrays[1:])
-        is_note = under_figures and is_alone and re.match(r"[^\W\d]{2}.* ", cell)
+        is_note = under_figures and (
+            _SUMMARY.match(cell) or (is_alone and re.match(r"[^\W\d]{2}.* ", cell))
+        )
         if not ((is_note and not re.match(DATE_LIKE, cell)) or _FOOTER.match(cell)):
             break
         footer.insert(0, cell)

@@ -26,8 +26,9 @@ SHEET_ERROR = r"^#[A-Z/0_]+[!?]$"
 CENSORED = r"^[<>≤≥]=? ?-?[\d.,]+$"
 FLAGGED = (
     r"^(?:[<>≤≥~]=?|[$€£¥])? ?(?P<number>[+-]?[\d.,]*\d(?:[eE][+-]?\d+)?|:)"
-    r" ?(?:[A-Za-z]{1,3}|[*†‡#%$€£]+|[(\[]\w{1,3}[)\]])?$"
+    r"(?: [A-Za-z]{1,3}|[a-jl-z]{1,3}|[AC-JLN-Z]| ?[*†‡#%$€£]+| ?[(\[]\w{1,3}[)\]])?$"
 )
+"""A number with a publisher's flag, a limit's sign or a currency. K, M and B would scale it."""
 
 _EXPONENT = r"([eE][+-]?\d+)?"
 _PLAIN_NUMBER = rf"^[+-]?((\d+\.?\d*|\.\d+){_EXPONENT}|(?i:inf|infinity))$"
@@ -140,8 +141,10 @@ def respelled(texts: Column, mark: str) -> Column:
 
 
 def normalised(column: Column) -> Column:
-    """Text without the spaces around it, and with each accent spelled in one way."""
-    return pc.utf8_normalize(trimmed(column), "NFC") if is_text(column) else column
+    """Text without the spaces around it, and with each accent and space spelled in one way."""
+    if not is_text(column):
+        return column
+    return pc.replace_substring(pc.utf8_normalize(trimmed(column), "NFC"), "\u00a0", " ")
 
 
 def names(column: Column) -> NDArray[Any]:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import compress
 
 import pyarrow as pa
@@ -18,7 +19,7 @@ def _words(text: str) -> tuple[str, ...]:
 
 # Where a table has two names of one kind, the earlier one here is used.
 IDS = _words("id unique_id series_id item_id series_name series")
-DATES = _words("ds timestamp datetime date_time date datum fecha")
+DATES = _words("ds timestamp datetime date_time date datum fecha yyyymmdd")
 TIMES = (
     *DATES,
     *_words("time t time_idx timestep time_stamp timepoints zeit uhrzeit tiempo tijd"),
@@ -30,13 +31,14 @@ TIMES = (
 )
 CALENDAR = _words("year quarter month week day hour minute period step sort")
 PARTS = {
-    "year": _words("year yr yyyy jahr année annee año ano anno jaar år rok год 年"),
+    "year": _words("year yr yy yyyy jahr année annee año ano anno jaar år rok год 年"),
     "quarter": _words("quarter qtr quartal trimestre"),
     "month": _words("month mon mo monat mois mes mês mese maand месяц 月"),
     "week": _words("week woche kw semaine semana settimana"),
     "day": _words("day dd dy tag jour día dia giorno dag день 日"),
     "hour": _words("hour hr hh hour_ending stunde heure hora ora uur час 时 時"),
-    "minute": _words("minute minuto minuut 分"),
+    "day of the year": _words("doy day_of_year dayofyear yday jday"),
+    "minute": _words("minute mn minuto minuut 分"),
     "second": _words("second sekunde seconde segundo 秒"),
 }
 KINDS = _words("kind variable channel field")
@@ -44,11 +46,12 @@ LABELS = _words("label class class_label labels")
 TARGETS = ("target", "y")
 VALUES = ("value", "values", "y")
 FREQUENCY = ("frequency",)
-ROLES = {*IDS, *TIMES, *CALENDAR, *PARTS["year"], *LABELS, *FREQUENCY}
+CLOCKS = {*TIMES, *CALENDAR, *PARTS["year"]}
+ROLES = {*IDS, *CLOCKS, *LABELS, *FREQUENCY}
 COUNTERS = _words(
     "# n no nr num number row rownum row_number line record recno rec index idx i seq sequence"
     " sample sample_no sample_number sample_index scan obs observation frame packet packetcounter"
-    " counter entry entry_id row_id record_id id №"
+    " counter cycle entry entry_id row_id record_id id №"
 )
 NONE = "none"
 """As --label-column: the series have no labels."""
@@ -56,7 +59,7 @@ NONE = "none"
 _ID_WORDS = (
     *KINDS,
     *_words("name key sensor device tag metric symbol ticker subject participant patient user"),
-    *_words("person station site store shop machine trial session recording"),
+    *_words("person station site store shop machine trial session recording unit item sku"),
 )
 _CLOCK = re.compile(r"(time|timestamp|elapsed|epoch|unix|millis|micros|seconds)(_|$)|unixtime")
 _NUMBERED = re.compile(r"(\D*?)_?\d+(\.\d+)?")
@@ -65,6 +68,7 @@ _NEUTRAL_PREFIXES = ("", "v", "x", "c", "f", "col", "column", "var", "value", "f
 _INDEX = re.compile(r"|index|level_0|unnamed:_\d+|\.\.\.\d+|index_level_\d+__")
 
 
+@lru_cache(2**16)
 def key(name: str) -> str:
     """`Time (s)` as `time_s`."""
     plain = unicodedata.normalize("NFC", name).strip().casefold().lstrip("_").rstrip(")]")
@@ -163,7 +167,7 @@ def label_columns(names: Sequence[str], options: ReadOptions) -> set[int]:
 
 def name_columns(names: Sequence[str], options: ReadOptions) -> set[int]:
     """The columns that may hold ids or labels, in which `007` is not the number 7."""
-    found = {one for one, name in enumerate(names) if key(name) in IDS or may_be_id(name)}
+    found = {one for one, name in enumerate(names) if key(name) in IDS or is_code(name)}
     found |= {0} if is_index(names[0]) else set()
     found |= label_columns(names, options) | {*find_all(names, options.id_column)}
     if (group := find_optional(names, options.group_column, options)) is not None:

@@ -2,18 +2,19 @@
 
 import re
 from collections.abc import Sequence
-from itertools import chain, takewhile, zip_longest
+from itertools import chain, compress, takewhile, zip_longest
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
+from netf_cli.collection import Floats, Ints
 from netf_cli.errors import InputError, option
 from netf_cli.io.options import ReadOptions
 from netf_cli.io.table import cells, columns
+from netf_cli.io.table.cells import Mask
 from netf_cli.io.time.dates import DATE_LIKE
 
 Rows = Sequence[list[str]]
@@ -22,9 +23,11 @@ SAMPLE_ROWS = 400
 
 _BLANK, _GAP, _NUMBER, _DATE, _WORD = range(5)
 _SAMPLE_CELLS = 50_000
+_REMARK = re.compile(r"#(\s|[A-Za-z]|$)|sep=|```")
 _UNIT = re.compile(r"\S{,4}|[\[(].*|.*[°%/²³^].*|deg.*")
 _YEARS = range(1000, 2200)
 _MANY = 10
+_LOOK_AHEAD = 20
 
 
 class Block(NamedTuple):
@@ -47,6 +50,8 @@ def find_block(rows: Rows, options: ReadOptions, spaced: bool = False) -> Block:
     else:
         header = 0 if options.header_row else top.header(options.header)
         first = top.start if header is None else top.data_below(header)
+    if header is None and first == len(places):
+        raise InputError("the table has no rows of numbers")
     names = [] if header is None else top.names(header, first)
     others = [f"{at + 1}" for row, at in enumerate(places[:first]) if row != header]
     which = f"rows {', '.join(others)}" if len(others) < 4 else f"{len(others)} rows"
@@ -58,57 +63,72 @@ class _Top:
     """A table's first filled rows, each held against what its columns hold further down."""
 
     def __init__(self, rows: Rows, places: list[int], options: ReadOptions, spaced: bool) -> None:
-        is_remark = [bool(re.match(r"#(\s|[A-Za-z]|$)|sep=|```", row[0])) for row in rows]
-        self.is_remark = np.array(is_remark) & np.array([spaced or row[0] != "#" for row in rows])
+        marked = [bool(_REMARK.match(row[0])) and (spaced or row[0] != "#") for row in rows]
+        self.is_remark = np.array(marked)
         self.rows = [
-            _uncommented(row) if remark else row
-            for row, remark in zip(rows, self.is_remark, strict=True)
+            _uncommented(row) if mark else row for row, mark in zip(rows, marked, strict=True)
         ]
+        self.section = np.cumsum(np.diff(places, prepend=places[0]) > 1)
+        """Empty rows start a new one."""
         self.kinds = kinds = _kinds(self.rows)
         known = columns.known_keys(options)
-        self.known = np.array(
-            [len(known.intersection(map(columns.key, r[:30]))) for r in self.rows]
-        )
-        has_figures = np.isin(kinds, (_NUMBER, _DATE)).any(axis=1)
-        named = np.flatnonzero((self.known > 0) & ~has_figures)[-1:]
-        figures = np.flatnonzero(has_figures)
-        figures = (
-            figures[figures > named[0]]
-            if max(figures, default=-1) > max(named, default=len(rows))
-            else figures
-        )
-        lower = figures[len(figures) // 2 :] if len(figures) else [-1]
-        counts = np.array([(kinds[lower] == kind).sum(axis=0) for kind in (_NUMBER, _DATE, _WORD)])
-        self.usual = usual = np.where(counts.any(axis=0), _NUMBER + counts.argmax(axis=0), _BLANK)
-        self.typed = typed = np.isin(usual, (_NUMBER, _DATE))
-        self.fits = (typed & (kinds == usual)).sum(axis=1)
-        self.misfits = (typed & (kinds != usual) & (kinds > _GAP)).sum(axis=1)
-        self.names_dates = ((usual == _DATE) & (kinds == _WORD)).any(axis=1)
-        self.section = np.cumsum(np.diff(places, prepend=places[0]) > 1)
+        words = (compress(row, flags) for row, flags in zip(self.rows, kinds == _WORD, strict=True))
+        self.known = np.array([len(known.intersection(map(columns.key, row))) for row in words])
+        """How many of a row's words are names that have a role."""
+        data = self._surely_data()
+        counts = np.array([(kinds[data] == kind).sum(axis=0) for kind in (_NUMBER, _DATE, _WORD)])
+        self.usual = np.where(counts.any(axis=0), _NUMBER + counts.argmax(axis=0), _BLANK)
+        self.typed = np.isin(self.usual, (_NUMBER, _DATE))
+        self.fits = (self.typed & (kinds == self.usual)).sum(axis=1)
+        self.misfits = (self.typed & (kinds != self.usual) & (kinds > _GAP)).sum(axis=1)
+        """In the columns of numbers and of dates: a row's cells that are such, and that are not."""
+        self.names_dates = ((self.usual == _DATE) & (kinds == _WORD)).any(axis=1)
+        self.spans = self._spanning(data, spaced)
+        self.start = self._start() if self.typed.any() else 0
 
-        filled = kinds > _BLANK
-        reach = kinds.shape[1] - filled[:, ::-1].argmax(axis=1)
-        width = np.sort(reach[lower])[len(lower) // 2]
-        self.spans = (reach >= width) | (2 * (filled & typed).sum(axis=1) > typed.sum())
-        # A title's words are no names, however many they are. R names all columns but the first.
-        self.spans &= (reach <= width) | ~(spaced | self.is_remark)
-        self.spans &= (reach == width) | ~(spaced & self.is_remark)
-        self.spans |= ((self.known > 1) | (self.known > 0) & (reach == width - 1)) & ~self.is_remark
+    def _surely_data(self) -> Ints:
+        """The lower half of the rows with numbers or dates, from the last evident header on."""
+        has_figures = np.isin(self.kinds, (_NUMBER, _DATE)).any(axis=1)
+        if not has_figures.any():
+            return np.array([-1])
+        rows = np.flatnonzero(has_figures)
+        headers = np.flatnonzero(((self.known > 0) & ~has_figures)[: rows[-1]])
+        rows = rows[rows > max(headers, default=-1)]
+        return rows[len(rows) // 2 :]
 
-        is_data = (self.fits > 1) | (self.fits > 0) & (
-            self.spans | (self.fits == filled.sum(axis=1))
-        )
-        is_data = is_data & ~self.names_dates | (self.misfits == 0) & (kinds == _GAP).any(axis=1)
-        is_data &= ~self.is_remark
-        # Lines of settings can look like data, but then a clear header follows them.
-        follows_blank = (np.diff(self.section, prepend=0) > 0) & self.spans & ~is_data
-        is_clear = (self.known + follows_blank > 1) & (self.misfits > 0) & ~self.is_remark
-        is_data[: is_clear.argmax()] = False
+    def _spanning(self, data: Ints, spaced: bool) -> Mask:
+        """The rows that are as wide as the table, as a title is not."""
+        filled = self.kinds > _BLANK
+        reach = filled.shape[1] - filled[:, ::-1].argmax(axis=1)
+        width = np.sort(reach[data])[len(data) // 2]
+        spans = (reach >= width) | (2 * (filled & self.typed).sum(axis=1) > self.typed.sum())
+        # A sentence that was cut at its spaces or commas can have any width.
+        spans &= (reach <= width) | ~(spaced | self.is_remark)
+        spans &= (reach == width) | ~(spaced & self.is_remark)
+        # R names all columns but the first.
+        is_named = (self.known > 1) | ((self.known > 0) & (reach == width - 1))
+        return spans | (is_named & ~self.is_remark)
+
+    def _start(self) -> int:
+        """The first row of the run that looks like data. It may yet be a row of numeric names."""
+        is_all_figures = self.fits == (self.kinds > _BLANK).sum(axis=1)
+        has_figures = (self.fits > 1) | ((self.fits > 0) & (self.spans | is_all_figures))
+        has_gaps = (self.misfits == 0) & (self.kinds == _GAP).any(axis=1)
+        is_data = ((has_figures & ~self.names_dates) | has_gaps) & ~self.is_remark
         is_clean = is_data & (self.misfits == 0) & (self.fits > 0)
-        start = next(iter(np.flatnonzero(is_clean if is_clean.any() else is_data)), len(rows))
+        # Lines of settings can look like data, but start with a word, and a clear header follows.
+        follows_blank = (np.diff(self.section, prepend=0) > 0) & self.spans & ~is_data
+        is_header = (self.known + follows_blank > 1) & (self.misfits > 0) & ~self.is_remark
+        clear = int(is_header.argmax())
+        n_data_above = (is_clean & (self.kinds[:, 0] != _WORD))[:clear].sum()
+        if n_data_above < 3 and self.rows[clear] not in self.rows[:clear]:
+            is_data[:clear] = is_clean[:clear] = False
+        start = int(
+            min(np.flatnonzero(is_clean if is_clean.any() else is_data), default=len(is_data))
+        )
         while start and is_data[start - 1]:
             start -= 1
-        self.start = int(start if typed.any() else 0)
+        return start
 
     def header(self, must_have: bool | None) -> int | None:
         """The row of names: the best of those above the data, or else the data's first row."""
@@ -116,7 +136,8 @@ class _Top:
         def merit(row: int) -> tuple[object, ...]:
             is_units, distinct = self._is_units(row), len({*self._typed_cells(row)} - {""})
             plain = (not self.is_remark[row], self.section[row], self.known[row])
-            return (*plain, distinct, not is_units, -row if is_units else row)
+            is_worded = _NUMBER not in self.kinds[row]
+            return (*plain, distinct, is_worded, not is_units, -row if is_units else row)
 
         start = self.start
         best = max(np.flatnonzero(self.spans[:start]).tolist(), key=merit, default=None)
@@ -132,14 +153,14 @@ class _Top:
         """The first row under the header that is not one of units or further names."""
         is_text = self.usual == _WORD
         for row in range(header + 1, len(self.rows)):
-            named = np.flatnonzero(is_text & (self.kinds[row] > _GAP))
-            below = {
-                (at, cell) for rest in self.rows[row + 1 :][:20] for at, cell in enumerate(rest)
-            }
-            goes_on = any((at, self.rows[row][at]) in below for at in named)
-            is_blank = not self.misfits[row] and (len(named) or _DATE not in self.usual)
-            is_data = self.fits[row] or (is_blank and (len(named) or not is_text.any()))
-            if goes_on or (is_data and not self.names_dates[row]):
+            ids = [
+                (at, self.rows[row][at])
+                for at in np.flatnonzero(is_text & (self.kinds[row] > _GAP))
+            ]
+            below = chain(*map(enumerate, self.rows[row + 1 :][:_LOOK_AHEAD]))
+            # A row without values is data if it has its id or, like the others, no text at all.
+            is_gap = not self.misfits[row] and (ids or (self.usual <= _NUMBER).all())
+            if ((self.fits[row] or is_gap) and not self.names_dates[row]) or {*ids} & {*below}:
                 return row
         return len(self.rows)
 
@@ -148,21 +169,19 @@ class _Top:
         names, typed = list(self.rows[header]), self._typed_cells(header)
         for row in range(header + 1, first):  # pandas names its index in a row of its own.
             index = list(takewhile(bool, self.rows[row]))
-            if not any(self.rows[row][len(index) :]) and self.known[row] >= len(index):
-                names[: len(index)] = index if 2 * len(index) <= len(names) else names[: len(index)]
+            is_alone = not any(self.rows[row][len(index) :]) and 2 * len(index) <= len(names)
+            if is_alone and self.known[row] >= len(index):
+                names[: len(index)] = index
         levels = [row for row in range(first) if self.section[row] == self.section[header]]
         levels = [row for row in levels if row == header or self.spans[row] > self.is_remark[row]]
         if _distinct(typed[not names[0] :]) or len(levels) == 1:
             return names
         merged = [_filled_right(self.rows[row]) for row in levels]
         joined = [" ".join(filter(None, parts)) for parts in zip_longest(*merged, fillvalue="")]
-        is_number = [*(self.usual == _NUMBER), *[True] * len(joined)]
-        return [
-            whole if number and not (own and columns.key(own) in columns.ROLES) else own
-            for own, whole, number in zip(
-                names + [""] * len(joined), joined, is_number, strict=False
-            )
-        ]
+        for at, (name, usual) in enumerate(zip(names, self.usual, strict=False)):
+            if usual != _NUMBER or columns.key(name) in columns.ROLES:
+                joined[at] = name
+        return joined
 
     def _typed_cells(self, row: int) -> list[str]:
         return [cell for cell, typed in zip(self.rows[row], self.typed, strict=False) if typed]
@@ -175,39 +194,41 @@ class _Top:
         if self.known[row] or self.misfits[row] >= self.fits[row]:
             return bool(self.known[row] or self.misfits[row] or not self.typed.any())
         at = np.flatnonzero(self.kinds[row] == _NUMBER)
-        sample = [
-            [(rest + [""] * at[-1])[one] for one in at] for rest in self.rows[row:][:20] if len(at)
-        ]
-        if len(sample) < 2 or (self.kinds[row] == _DATE).any():
+        if row + 1 == len(self.rows) or _DATE in self.kinds[row] or not len(at):
             return False
-        grid = cells.numbers(pc.replace_substring(pa.array(chain(*sample)), ",", "."))[0]
-        first, below = grid[: len(at)], grid[len(at) :].reshape(-1, len(at))
-        steps, is_whole = np.diff(first), (first == first.round()).all()
-        if is_whole and not self.rows[row][0] and self.kinds[row + 1 :, 0].all():
+        padded = [rest + [""] * at[-1] for rest in self.rows[row:][:_LOOK_AHEAD]]
+        first, *below = ([rest[one] for one in at] for rest in padded)
+        heads_index = not self.rows[row][0] and self.kinds[row + 1 :, 0].all()
+        if heads_index and all(map(str.isdecimal, first)):
             return True
-        has_mark = [bool(re.search("[.,]", cell)) for cell in chain(*sample[1:]) if cell]
-        is_plain = not re.search("[.,]", "".join(sample[0]))
-        is_even = len(at) > 1 and steps[0] != 0 and np.allclose(steps, steps[0])
-        counts, is_long = is_even and is_plain and abs(steps[0]) == 1, len(at) >= _MANY
-        in_order = len(at) > 2 and _in_order(first) and not _in_order(below[0])
-        are_years = is_plain and all(number in _YEARS for number in first[[0, -1]].tolist())
-        is_named = self.kinds[row, 0] == _WORD
-        if are_years and (
-            counts or (at[2:].size and _in_order(first) and not (abs(below - first) < 200).all())
-        ):
-            return True
-        if counts and ((first[0] < 2 and any(has_mark)) or (is_long and is_named)):
-            return True
-        stands_out = is_plain and len(has_mark) >= _MANY and all(has_mark) and _distinct(sample[0])
-        is_axis = ((is_even or is_named) and in_order and is_long) or (
-            counts and (is_long or not first[0])
+        return _are_numbered_names(first, below, after_name=self.kinds[row, 0] == _WORD)
+
+
+def _are_numbered_names(first: list[str], below: Rows, after_name: bool) -> bool:
+    """Numbers are names when they are years, or count the columns above fractions."""
+    texts = pc.replace_substring(pa.array(chain(first, *below)), ",", ".")
+    grid = cells.numbers(texts)[0].reshape(-1, len(first))
+    has_mark = cells.matches(texts, r"\.")[len(first) :][~np.isnan(grid[1:]).ravel()]
+    numbers, is_long = grid[0], len(first) >= _MANY
+    are_whole = all(map(str.isdecimal, first))
+    with np.errstate(all="ignore"):
+        steps = np.diff(numbers)
+        is_even, is_unlike = np.allclose(steps, steps[:1]), not (abs(grid - numbers) < 200).all()
+    counts = are_whole and is_even and abs(steps[:1]).sum() == 1
+    are_years = are_whole and all(number in _YEARS for number in numbers[[0, -1]].tolist())
+    if are_years and (counts or (len(first) > 2 and _in_order(numbers) and is_unlike)):
+        return True
+    if counts and ((numbers[0] < 2 and has_mark.any()) or (is_long and after_name)):
+        return True
+    is_axis = (is_even or after_name) and _in_order(numbers) and not _in_order(grid[1])
+    stands_out = are_whole and _distinct(first) and len(has_mark) >= _MANY and has_mark.all()
+    may_count = (counts or stands_out) and numbers[0] == 0
+    if may_count or (is_long and (counts or is_axis)) or (stands_out and len(first) > 1):
+        raise InputError(
+            f"the first row ({', '.join(first[:3])}) may hold names or values;"
+            f" choose with {option('header', True)} or {option('header', False)}"
         )
-        if is_axis or (stands_out and (len(at) > 1 or not first[0])):
-            raise InputError(
-                f"the first row ({', '.join(sample[0][:3])}) may hold names or values;"
-                f" choose with {option('header', True)} or {option('header', False)}"
-            )
-        return False
+    return False
 
 
 def _uncommented(row: list[str]) -> list[str]:
@@ -219,7 +240,7 @@ def _filled_right(row: list[str]) -> list[str]:
     return pd.Series(row).replace("", None).ffill().fillna("").tolist()
 
 
-def _kinds(rows: Rows) -> NDArray[np.int_]:
+def _kinds(rows: Rows) -> Ints:
     rows = [row[: max(20, _SAMPLE_CELLS // len(rows))] for row in rows]
     texts = pa.array(chain.from_iterable(rows), pa.string())
     tests = {
@@ -240,5 +261,5 @@ def _distinct(names: Sequence[str]) -> bool:
     return len({*names} - {""}) == len(names)
 
 
-def _in_order(numbers: NDArray[np.float64]) -> bool:
-    return bool((np.diff(numbers) > 0).all() or (np.diff(numbers) < 0).all())
+def _in_order(numbers: Floats) -> bool:
+    return bool((numbers[1:] > numbers[:-1]).all() or (numbers[1:] < numbers[:-1]).all())

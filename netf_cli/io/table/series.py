@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -17,17 +16,13 @@ from netf_cli.io.options import ReadOptions
 from netf_cli.io.raw import BATCH_POINTS, Raw, Table, equal_lengths, first_in_each, not_a_number
 from netf_cli.io.table import cells
 from netf_cli.io.table.cells import Column
-from netf_cli.io.table.columns import TARGETS
-from netf_cli.io.table.grouping import run_starts, whole_series
-from netf_cli.io.table.layout import LAYOUTS, ONE_SERIES, check_ids_repeat, understand
-from netf_cli.io.table.roles import Plan, described, pinned
+from netf_cli.io.table.grouping import whole_series
+from netf_cli.io.table.layout import LAYOUTS, ONE_SERIES, either, understand
+from netf_cli.io.table.naming import Chunk, Faults, at_rows, id_names, joined_ids, per_series
+from netf_cli.io.table.plan import Plan, described, pinned
 from netf_cli.io.table.sample import Sample
 from netf_cli.io.table.times import read_stamps
 from netf_cli.io.time.dates import Stamps, face, looks_like_dates, read_times
-
-Chunk = dict[int, Column]
-"""Some rows of the columns that a plan uses, by their position in the table."""
-Faults = dict[int, str]
 
 _BLOCK_POINTS = 2**16
 _ID = -1
@@ -42,6 +37,8 @@ def table_series(table: Table, options: ReadOptions, *, in_split: bool = False) 
     notes = table.notes
     if left_out and not options.value_columns:
         notes += (f"left out {', '.join(left_out[:5])}{', ...' * (len(left_out) > 5)}",)
+        if any(map(sample.is_flagged, plan.texts)):
+            notes += (f"{option('flagged', 'keep')} reads numbers with a flag or a currency",)
     roles, pins = described(sample, plan), pinned(sample, plan)
     read = {"columns": _columns, "rows": _rows, "lists": _lists}.get(plan.layout, _long)
     for raw in read(sample, plan):
@@ -50,29 +47,6 @@ def table_series(table: Table, options: ReadOptions, *, in_split: bool = False) 
 
 def _chunk(rows: pa.Table, positions: list[int]) -> Chunk:
     return dict(zip(positions, rows.columns, strict=True))
-
-
-def _joined_ids(parts: list[Column]) -> Column:
-    """Ids from several columns, as `North/Bland`. Blanks are left out."""
-    if len(parts) == 1:
-        return parts[0]
-
-    def joined(left: Column, right: Column) -> Column:
-        return pc.coalesce(pc.binary_join_element_wise(left, right, "/"), left, right)
-
-    texts = [cells.trimmed(_as_names(part).cast(pa.string())) for part in parts]
-    return reduce(joined, [pc.if_else(pc.equal(text, ""), None, text) for text in texts])
-
-
-def _as_names(column: Column) -> Column:
-    """Ids that came as floats or as midnights, without the zeros."""
-    plainer = pa.int64() if pa.types.is_floating(column.type) else pa.date32()
-    if pa.types.is_timestamp(column.type):
-        return (
-            column.cast(plainer) if pc.floor_temporal(column, unit="day").equals(column) else column
-        )
-    is_whole = plainer == pa.int64() and pc.all(pc.equal(pc.round(column), column)).as_py()
-    return column.cast(plainer) if is_whole and pc.max(pc.abs(column)).as_py() < 2**53 else column
 
 
 def _by_series(table: Table, plan: Plan) -> Iterator[tuple[Chunk, Ints]]:
@@ -86,7 +60,7 @@ def _by_series(table: Table, plan: Plan) -> Iterator[tuple[Chunk, Ints]]:
         stored = sorted({*wanted, *plan.ids} - {_ID})
         for rows in table.chunks(stored):
             chunk = _chunk(rows, stored)
-            chunk[_ID] = _joined_ids([chunk[one] for one in plan.ids])
+            chunk[_ID] = joined_ids([chunk[one] for one in plan.ids])
             yield pa.table([chunk[one] for one in wanted], [str(one) for one in wanted])
 
     wanted = [_ID, *(one for one in used if one not in plan.ids or one in (plan.label, plan.group))]
@@ -96,18 +70,30 @@ def _by_series(table: Table, plan: Plan) -> Iterator[tuple[Chunk, Ints]]:
 
 def _long(sample: Sample, plan: Plan) -> Iterator[Raw]:
     """Also a table without ids whose columns are the channels of one series."""
-    check_ids_repeat(sample, plan)
+    _check_ids_repeat(sample, plan)
     table, kinds = sample.table, None
     if plan.kind is not None:
         kinds = table.distinct([plan.kind])[0].combine_chunks().sort()
     for chunk, offsets in _by_series(table, plan):
         faults: Faults = {}
-        ids = _ids(_at(chunk[_ID], offsets[:-1]), faults) if plan.ids else np.arange(1)
+        ids = id_names(at_rows(chunk[_ID], offsets[:-1]), faults) if plan.ids else np.arange(1)
         series = _points(chunk, offsets, ids, sample, plan, faults)
-        series = replace(series, **_metadata(chunk, sample, plan, offsets, faults))
+        series = replace(series, **per_series(chunk, sample, plan, offsets, faults))
         if plan.kind is not None:
             series = _by_kind(series, chunk[plan.kind], kinds)
         yield Raw(series, LAYOUTS["long" if plan.ids else "channels"], faults, bool(plan.ids))
+
+
+def _check_ids_repeat(sample: Sample, plan: Plan) -> None:
+    n_rows = sample.table.n_rows
+    if not plan.ids or not 2 < n_rows == sample.count(*plan.ids):
+        return
+    if len(cells.normalised(joined_ids([sample.head[one] for one in plan.ids])).unique()) == n_rows:
+        layouts = ["columns"] * (not plan.time or sample.are_distinct(*plan.time.values()))
+        layouts += ["rows"] * (len(plan.values) > 1)
+        name, advice = sample.names[plan.ids[0]], f"; read it with {either(*layouts)}"
+        cause = f"no two rows share their {name!r}, so each series has only 1 point"
+        raise InputError(cause + advice * bool(layouts))
 
 
 def _points(
@@ -153,7 +139,7 @@ def _columns(sample: Sample, plan: Plan) -> Iterator[Raw]:
     if shared:
         chunk = _chunk(pa.concat_tables(table.chunks(shared)), shared)
         whole, faults = offsets_of([table.n_rows]), {}  # type: Ints, Faults
-        fields = _metadata(chunk, sample, plan, whole, faults)
+        fields = per_series(chunk, sample, plan, whole, faults)
         fields["stamps"] = _times(chunk, whole, sample, plan, faults)
         if faults:
             raise InputError(faults[0])
@@ -178,10 +164,10 @@ def _by_row(sample: Sample, plan: Plan) -> Iterator[tuple[Chunk, dict[str, Any],
     done = 0
     for rows in sample.table.chunks(plan.used):
         chunk, faults = _chunk(rows, plan.used), {}  # type: Chunk, Faults
-        fields = _metadata(chunk, sample, plan, np.arange(len(rows) + 1), faults)
+        fields = per_series(chunk, sample, plan, np.arange(len(rows) + 1), faults)
         fields["ids"] = np.arange(done, done + len(rows))
         if plan.ids:
-            fields["ids"] = _ids(_joined_ids([chunk[one] for one in plan.ids]), faults)
+            fields["ids"] = id_names(joined_ids([chunk[one] for one in plan.ids]), faults)
         done += len(rows)
         yield chunk, fields, faults
 
@@ -229,63 +215,6 @@ def _fill(values: Floats, column: Column, options: ReadOptions) -> Ints:
         return np.empty(0, np.int64)
     values[:], text_rows = cells.values(column, options)
     return text_rows
-
-
-def _at(column: Column, rows: Ints) -> Column:
-    """Like `take` for rising rows, which would first join the column's pieces."""
-    chosen = np.zeros(len(column), bool)
-    chosen[rows] = True
-    return column.filter(chosen)
-
-
-def _ids(column: Column, faults: Faults) -> NDArray[Any]:
-    ids = cells.names(_as_names(column))
-    for index in np.flatnonzero(cells.is_blank(column, [""])).tolist():
-        ids[index], faults[index] = "", "some rows have no id"
-    return ids
-
-
-def _metadata(
-    chunk: Chunk, sample: Sample, plan: Plan, offsets: Ints, faults: Faults
-) -> dict[str, Any]:
-    """The label, the group and the frequency. Only the label may change along a series."""
-
-    def runs_of(position: int) -> tuple[Ints, NDArray[Any], Ints]:
-        """The rows at which a series or a new name starts; those names; and the changes alone."""
-        starts = np.union1d(run_starts(chunk[position]), offsets[:-1])
-        column = _at(chunk[position], starts)
-        found = cells.names(_as_names(column) if position == plan.group else column)
-        changes = starts[1:][found[1:] != found[:-1]]
-        return starts, found, np.setdiff1d(changes, offsets, assume_unique=True)
-
-    def of_each_series(position: int, remedy: str) -> NDArray[Any]:
-        starts, found, changes = runs_of(position)
-        for index, row in first_in_each(offsets, changes):
-            both = " and ".join(repr(str(chunk[position][at])) for at in (row - 1, row))
-            cause = f"it has both {both} in column {sample.names[position]!r}; {remedy}"
-            faults.setdefault(index, cause)
-        return found[np.searchsorted(starts, offsets[:-1])]
-
-    fields = {}
-    if plan.label is not None:
-        is_target = sample.keys[plan.label] in TARGETS and not sample.options.label_column
-        if is_target and sample.holds[plan.label] == "numbers" and cells.is_text(chunk[plan.label]):
-            chunk[plan.label] = pa.array(cells.numbers(chunk[plan.label])[0], from_pandas=True)
-        starts, found, changes = runs_of(plan.label)
-        if len(changes):
-            fields["point_labels"] = np.repeat(found, np.diff(starts, append=offsets[-1]))
-        else:
-            fields["labels"] = found[np.searchsorted(starts, offsets[:-1])]
-    if plan.group is not None:
-        split = sample.advice("id_column", *plan.ids, plan.group)
-        split += f" with {option('layout', 'long')}" * (plan.layout == "columns")
-        fields["group"] = of_each_series(plan.group, f"{split} makes a series of each")
-    if plan.frequency is not None:
-        written = of_each_series(plan.frequency, f"{option('frequency')} overrides it")
-        values, _ = cells.numbers(pa.array(written))
-        # Blanks and words such as "monthly" become 0, which leaves the frequency to the calendar.
-        fields["frequency"] = np.where((values >= 1) & (values < 2**31), values, 0).astype(np.int64)
-    return fields
 
 
 def _times(

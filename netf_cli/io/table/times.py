@@ -1,13 +1,23 @@
 """Which columns of a table tell the time, and which only tell it again."""
 
+from collections.abc import Callable
+
 import numpy as np
 import pyarrow as pa
 
+from netf_cli.collection import Floats
 from netf_cli.errors import InputError
 from netf_cli.io.table import cells, columns
 from netf_cli.io.table.cells import Column, Mask
 from netf_cli.io.table.sample import Sample
-from netf_cli.io.time.dates import Stamps, face, from_serial_days, joined_parts, read_times
+from netf_cli.io.time.dates import (
+    Stamps,
+    face,
+    from_compact,
+    from_serial_days,
+    joined_parts,
+    read_times,
+)
 
 Parts = dict[str, int]
 """The columns that together give the time: `date` and `time`, or `year` and `month`, or one."""
@@ -23,13 +33,22 @@ _RANGES = {
     "hour": (0, 1, 18, 24),
     "minute": (0, 0, 30, 59),
 }
+# The seconds since midnight, for each way to write the time of day as a number.
+_WITHIN_DAY: dict[str, Callable[[Floats], Floats]] = {
+    "hours": lambda hours: 3600 * hours,
+    "hhmm": lambda number: 3600 * (number // 100) + 60 * (number % 100),
+    "hh.mm": lambda number: 3600 * (number // 1) + 6000 * (number % 1),
+    "half hours": lambda count: 1800 * (count - 1),
+    "quarter hours": lambda count: 900 * (count - 1),
+}
+_FIRST = 8  # columns, among which parts without a known name are looked for
 _SECONDS_A_YEAR = 365.25 * 86_400
 
 
 def time_parts(sample: Sample, free: list[int]) -> Parts:
     """The time among these columns, from their content and their names."""
     keys, holds = sample.keys, sample.holds
-    stated = [one for one in free if sample.table.declared.get(one) == "time"]
+    stated = [one for one in sample.declared("time") if one in free]
     stated += sorted(
         (one for one in free if keys[one] in columns.TIMES and not _is_temperature(sample, one)),
         key=lambda one: columns.TIMES.index(keys[one]),
@@ -79,8 +98,9 @@ def given_parts(sample: Sample, chosen: list[int]) -> Parts:
 
 
 def _is_temperature(sample: Sample, column: int) -> bool:
-    is_measured = sample.holds[column] == "numbers" and not sample.is_whole(column)
-    return sample.names[column] == "T" and is_measured and not sample.rises(column)
+    if sample.names[column] != "T" or sample.holds[column] != "numbers" or sample.rises(column):
+        return False
+    return not sample.is_whole(column) or len(columns.CLOCKS.intersection(sample.keys)) > 1
 
 
 def _with_time_of_day(sample: Sample, date: int, clocks: list[int], free: list[int]) -> Parts:
@@ -89,14 +109,34 @@ def _with_time_of_day(sample: Sample, date: int, clocks: list[int], free: list[i
     is_named = bool(clocks) and sample.keys[clocks[0]] in columns.TIMES
     if is_named or (clocks and sample.count(date, clocks[0]) > sample.count(date)):
         return {"date": date, "time": clocks[0]}
-    if sample.runs(date) == len(sample.head) == sample.count(date):
+    n_days = sample.count(date)
+    if n_days == len(sample.head):
         return {}
-    for one in free:
-        if sample.keys[one] in ("time", *columns.PARTS["hour"]) and sample.is_whole(one):
-            hours, minutes = np.divmod(sample.numbers(one), 100)
-            if 12 <= hours.max() <= 24 and minutes.max() < 60 and not (minutes % 5).any():
-                return {"date": date, "hhmm": one}
+    for one in free[:_FIRST]:
+        if (unit := _unit_within_day(sample, one)) and sample.count(date, one) > 2 * n_days:
+            return {"date": date, unit: one}
     return _refined(sample, {"date": date}, _FINER[3:], free)
+
+
+def _unit_within_day(sample: Sample, column: int) -> str | None:
+    """How numbers that run through each day count its time, unless they are whole hours."""
+    if sample.holds[column] != "numbers" or not sample.rises(column):
+        return None
+    values, key = sample.numbers(column), sample.keys[column]
+    if not (0 <= values.min() <= 1 or key in columns.CLOCKS):
+        return None
+    if not sample.is_whole(column):
+        minutes = (values % 1 * 100).round()
+        is_hours = 18 <= values.max() <= 24 and sample.repeats(column)
+        return (
+            ("hh.mm" if (minutes % 50).max() > 0 and minutes.max() < 60 else "hours")
+            if is_hours
+            else None
+        )
+    if 1800 <= values.max() <= 2400 and (values % 100 < 60).all() and not (values % 5).any():
+        return "hhmm"
+    is_slot = values.min() == 1 and key.endswith(("period", "slot", "interval"))
+    return {48: "half hours", 96: "quarter hours"}.get(values.max()) if is_slot else None
 
 
 def _spread(sample: Sample, free: list[int]) -> Parts:
@@ -104,9 +144,15 @@ def _spread(sample: Sample, free: list[int]) -> Parts:
     year = _part(sample, "year", free)
     if year is None:
         return {}
-    for finer in (_FINER[1:], ("week",), ("quarter",)):
+    for finer in (_FINER[1:], ("week",), ("quarter",), ("day of the year", *_FINER[3:])):
         if len(parts := _refined(sample, {"year": year}, finer, free)) > 1:
             return parts
+    for one in free:  # M01 or Q1
+        if (
+            sample.holds[one] == "text"
+            and cells.matches(sample.head[one].cast(pa.string()), r"^(M\d\d|Q\d)$").all()
+        ):
+            return {"year": year, "period": one}
     return {"year": year} if sample.keys[year] in columns.PARTS["year"] else {}
 
 
@@ -115,7 +161,7 @@ def _refined(sample: Sample, parts: Parts, finer: tuple[str, ...], free: list[in
         column = _part(sample, part, [one for one in free if one not in parts.values()])
         if column is None:
             break
-        is_named = sample.keys[column] in columns.PARTS[part]
+        is_named = sample.keys[column] in (*columns.PARTS[part], "mm")
         if not is_named and sample.count(*parts.values(), column) < 2 * sample.count(
             *parts.values()
         ):
@@ -125,11 +171,12 @@ def _refined(sample: Sample, parts: Parts, finer: tuple[str, ...], free: list[in
 
 
 def _part(sample: Sample, part: str, free: list[int]) -> int | None:
+    names = columns.PARTS[part] + ("mm",) * (part in ("month", "minute") and "dd" in sample.keys)
     for one in free:
         is_word = part in ("month", "quarter", "week") and sample.holds[one] == "text"
-        if sample.keys[one] in columns.PARTS[part] and (is_word or sample.is_whole(one)):
+        if sample.keys[one] in names and (is_word or sample.is_whole(one)):
             return one
-    for one in free[:8] if part in _RANGES else ():
+    for one in free[:_FIRST] if part in _RANGES else ():
         if sample.is_whole(one) and not columns.may_be_id(sample.names[one]):
             values, (low, least, most, high) = sample.numbers(one), _RANGES[part]
             is_within = low <= values.min() <= least and most <= values.max() <= high
@@ -143,12 +190,39 @@ def read_stamps(
 ) -> tuple[Stamps, Mask]:
     """The times of these rows, and which rows have none that can be read."""
     if WHOLE not in parts:
-        return read_times(
-            joined_parts({part: chunk[one] for part, one in parts.items()}), date_order
-        )
+        return _from_parts({part: chunk[one] for part, one in parts.items()}, date_order)
     stamps, unread = read_times(chunk[parts[WHOLE]], date_order)
-    is_date = sample.keys[parts[WHOLE]] in ("date", "ds", "datum", "fecha")
-    return from_serial_days(stamps) if is_date and not unread.any() else stamps, unread
+    if sample.holds[parts[WHOLE]] == "dates" and stamps.dtype.kind in "if" and stamps[0] > 1e9:
+        return (dates := from_compact(stamps)), np.isnat(dates)
+    key = sample.keys[parts[WHOLE]]
+    is_date = not unread.any() and (
+        (key in columns.DATES and key != "timestamp") or _steps_by_parts_of_days(stamps)
+    )
+    return from_serial_days(stamps) if is_date else stamps, unread
+
+
+def _from_parts(parts: dict[str, Column], date_order: str | None) -> tuple[Stamps, Mask]:
+    seconds = None
+    if "day of the year" in parts:
+        seconds = 86_400 * (cells.numbers(parts.pop("day of the year"))[0] - 1)
+        first = pa.repeat(1, len(seconds))
+        parts = {"year": parts["year"], "month": first, "day": first} | parts
+    for unit in parts.keys() & _WITHIN_DAY:
+        seconds = _WITHIN_DAY[unit](cells.numbers(parts.pop(unit))[0])
+    stamps, unread = read_times(joined_parts(parts), date_order)
+    if seconds is None or stamps.dtype.kind != "M":
+        return stamps, unread
+    is_read = np.abs(seconds) < _SECONDS_A_YEAR + 86_400
+    return stamps + np.where(is_read, seconds, 0).round().astype("m8[s]"), unread | ~is_read
+
+
+def _steps_by_parts_of_days(stamps: Stamps) -> bool:
+    """Whether numbers step by whole minutes of a day, as by 0.0104167, and by no round decimal."""
+    if stamps.dtype.kind != "f" or len(stamps) < 3:
+        return False
+    step = np.median(np.abs(np.diff(stamps[:1000])))
+    minutes, decimals = step * 1440, step * 1000
+    return bool(abs(minutes - max(1, minutes.round())) < 0.02 < abs(decimals - decimals.round()))
 
 
 def second_clocks(sample: Sample, parts: Parts, free: list[int]) -> list[int]:
@@ -169,8 +243,8 @@ def second_clocks(sample: Sample, parts: Parts, free: list[int]) -> list[int]:
         instants = face(
             read_stamps(head, sample, parts, sample.options.date_order or "dmy")[0], "instant"
         )
-        steps = np.diff(instants)
         with np.errstate(all="ignore"):
+            steps = np.diff(instants)
             rates = np.diff(values) / (
                 steps / np.timedelta64(1, "s") if steps.dtype.kind == "m" else steps
             )

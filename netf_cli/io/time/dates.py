@@ -21,7 +21,17 @@ MONTHS = (
     "july", "august", "september", "october", "november", "december",
 )  # fmt: skip
 
-_ANY_MONTH = "|".join(month[:3] for month in MONTHS)
+# How each month's name starts in English, German, French, Spanish, Italian, Portuguese and Dutch.
+_MONTH_STARTS = (
+    "jan|jän|ene|gen", "feb|fév|fev", "mar|mär|mrz|mrt|maa", "apr|avr|abr", "may|mai|mei|mag",
+    "jun|juin|giu", "jul|juil|lug", "aug|aoû|ago", "sep|set", "oct|okt|ott|out", "nov",
+    "dec|dez|déc|dic",
+)  # fmt: skip
+_ANY_MONTH = "|".join(_MONTH_STARTS)
+_IN_ENGLISH = {
+    rf"(?i)(^|[ .-])(?:{starts})\pL*": rf"\1{month[:3]}"
+    for starts, month in zip(_MONTH_STARTS, MONTHS, strict=True)
+}
 _DAY_AND_MONTH = r"^(\d\d?)([./-])(\d\d?)[./-](\d\d(?:\d\d)?)(\D|$)"
 _UTC_OFFSET = r"^(.*\d:\d\d(?::[\d.]+)?) ?(?:Z|UTC|([+-])(\d\d):?(\d\d)?)$"
 _TIME_OF_DAY = r"^\d\d?:\d\d(:\d\d(\.\d+)?)?( ?[AaPp][Mm])?$"
@@ -32,23 +42,27 @@ DATE_LIKE = "^({})".format(
             r"\d{4}([/-]|[ -]?[QMW])\d\d?$",  # 2019-01, 2019Q1
             r"Q\d[ -]\d{4}$",  # Q1 2019
             r"\d\d?/\d{4}$",  # 01/2019
-            r"\d\d?:\d\d",  # 10:30
+            r"\d\d?[:h]\d\d",  # 10:30
+            r"\d{4}年\d",
             # 31 Jan 2019, or Thursday, January 31, 2019
-            rf"([A-Z][a-z]+, )?(\d{{1,4}}[ .-]+)?(?i:{_ANY_MONTH})[a-z]*([ .,-]+\d|$)",
+            rf"([A-Z][a-z]+, )?(\d{{1,4}}[ .-]+)?(?i:{_ANY_MONTH})[a-zà-û]*([ .,-]+\d|$)",
         ]
     )
 )
-_STRETCH = r"^(\d\d?:\d\d) ?[-–] ?\d\d?:\d\d$"
+_CLOCK = r"^(\d\d?)[:h](\d\d)( ?[-–] ?\d\d?[:h]\d\d)?( Uhr)?$"
+_COMPACT = {8: "%Y%m%d", 10: "%Y%m%d%H", 12: "%Y%m%d%H%M", 14: "%Y%m%d%H%M%S"}
 _END_OF_DAY = r"([ T])24(:00(?::00)?)$"
 _SERIAL_DAYS = range(10_000, 80_000)  # the years 1927 to 2118
 _JOINTS = {
     "time": " ", "quarter": "Q", "month": "-", "week": "-W", "day": "-", "hour": " ", "minute": ":",
-    "second": ":", "hhmm": " ",
+    "second": ":",
 }  # fmt: skip
 _BEFORE_YEAR = r"^(\d\d?[./-](?:\d\d?|[A-Za-z]+)[./-])"
 # What pandas would refuse or misread, respelled. In Arrow, \119 is group 1 and then 19.
 _SPELLINGS = {
     _END_OF_DAY: r"\100\2",
+    r"^(\d{4})年(\d\d?)月(\d\d?)日": r"\1-\2-\3",
+    r"^(\d{4})年(\d\d?)月$": r"\1-\2",
     r"^([A-Za-z]+-\d\d)$": r"1-\1",
     _BEFORE_YEAR + r"(69|[7-9]\d)(\D|$)": r"\119\2\3",
     _BEFORE_YEAR + r"(\d\d)(\D|$)": r"\120\2\3",
@@ -73,7 +87,25 @@ def looks_like_clock(column: Column) -> bool:
     if not cells.is_text(column):
         return pa.types.is_time(column.type)
     sample = cells.trimmed(column[:100])
-    return bool(2 * cells.matches(sample, r"^\d\d?:\d\d").sum() > (~cells.is_blank(sample)).sum())
+    return bool(
+        2 * cells.matches(sample, r"^\d\d?[:h]\d\d").sum() > (~cells.is_blank(sample)).sum()
+    )
+
+
+def from_compact(numbers: Stamps) -> Stamps:
+    """Numbers such as 20190131 or 201901311200 as dates; NaT for those that are none."""
+    codes, distinct = pd.factorize(np.where(np.abs(numbers) < 1e15, numbers, 0).astype(np.int64))
+    texts = pd.Index(distinct).astype(str)
+    pattern = _COMPACT.get(len(texts[0]), "")
+    dates = pd.to_datetime(
+        texts.where(texts.str.len() == len(texts[0])), format=pattern or "-", errors="coerce"
+    )
+    return dates.as_unit("us").to_numpy()[codes]
+
+
+def are_compact_dates(numbers: Stamps) -> bool:
+    is_near = f"{numbers[0]:.0f}"[:2] in ("19", "20") and numbers[0] > 1e7
+    return bool(is_near and np.ptp(numbers) > 0 and not np.isnat(from_compact(numbers)).any())
 
 
 def evident_order(column: Column) -> str | None:
@@ -120,12 +152,13 @@ def joined_parts(parts: dict[str, Column]) -> Column:
     texts = {name: cells.trimmed(part.cast(pa.string())) for name, part in parts.items()}
     if "date" in texts:
         texts["date"] = pc.replace_substring_regex(texts["date"], r"[ T]00:00:00[.0]*$", "")
+        texts["date"] = pc.replace_substring_regex(
+            texts["date"], r"^(\d{4})(\d\d)(\d\d)$", r"\1-\2-\3"
+        )
     for name in texts.keys() & {"quarter", "week"}:
         texts[name] = pc.utf8_ltrim(texts[name], "QqWw")
     if "time" in texts:
-        texts["time"] = pc.replace_substring_regex(texts["time"], _STRETCH, r"\1")
-    if "hhmm" in texts:
-        texts["hhmm"] = pc.utf8_replace_slice(pc.utf8_lpad(texts["hhmm"], 4, "0"), 2, 2, ":")
+        texts["time"] = pc.replace_substring_regex(texts["time"], _CLOCK, r"\1:\2")
     for name in texts.keys() & {"month", "day", "hour", "minute", "second"}:
         texts[name] = pc.utf8_lpad(texts[name], 2, "0")
     pieces = [piece for name, text in texts.items() for piece in (_JOINTS.get(name, ""), text)]
@@ -215,7 +248,8 @@ def _local_dates(texts: pd.Series, date_order: str | None) -> Stamps:
     day_first, fits_order = _day_first(texts, date_order)
     plain = pa.array(texts.where(fits_order & texts.str.contains(r"\d\d")), pa.large_string())
     year_first = r"\4-\3-\1" if day_first else r"\4-\1-\3"
-    for spelling, better in {**_SPELLINGS, _DAY_AND_MONTH: year_first + r"\5"}.items():
+    months = _IN_ENGLISH if cells.matches(plain, r"\pL{3}").any() else {}
+    for spelling, better in {**months, **_SPELLINGS, _DAY_AND_MONTH: year_first + r"\5"}.items():
         plain = pc.replace_substring_regex(plain, spelling, better)
     pattern = "%G-W%V-%u" if cells.matches(plain, r"-W\d").any() else "mixed"
     with warnings.catch_warnings(action="ignore"):

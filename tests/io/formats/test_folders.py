@@ -23,6 +23,7 @@ def filled(folder, files):
 def test_a_folder_for_each_class(tmp_path, zipped):
     files = {
         "README.txt": "Two activities",
+        "netf-out/features.csv": "1\n2\n",
         ".git/a.csv": "1\n2\n",
         "sit/1.csv": "t,x,y\n0,1,5\n1,2,6\n",
         "walk/ann/1.csv": "y,x,t\n7,3,0\n7,4,1\n",

@@ -19,6 +19,8 @@ REFUSED = {
     "groups": ("kind,value\na,1\na,2\nb,3\nb,4\n", {}, 2),
     "blocks of time": ("town,t,y\na,1,1\na,2,1\nb,3,1\nb,4,1\n", {}, 2),
     "labels as ids": ("label,value\na,1\na,2\nb,3\nb,4\n", {}, 2),
+    "coded blocks": ("user,t,y\n7,1,1\n7,2,1\n9,3,1\n9,4,1\n", {}, 2),
+    "currency": ("t,price\n0,$1.5\n1,$2\n", {}, 1),
     "ramp": ("depth,a\n" + RAMP, {}, 2),
     "ramp in a long table": ("id,km,a\nx," + RAMP.replace("\n", "\nx,")[:-2], {}, 2),
     "date order": ("date,a\n01/02/2019,1\n01/03/2019,2\n", {}, 2),

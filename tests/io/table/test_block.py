@@ -6,6 +6,7 @@ import io
 import pytest
 from xlsxwriter import Workbook
 
+from netf_cli.errors import InputError
 from netf_cli.io.options import ReadOptions
 from netf_cli.io.reading import open_input
 from tests.io.naive import by_id
@@ -45,6 +46,8 @@ TABLES = {
     "years under a title": ("Source,Our office,,\n,,,\nCountry,2001,2002,2003\n" + ROWS, AB),
     "empty first series": ("Country,2001,2002,2003\nc,..,..,..\n" + ROWS, AB),
     "notes below": ("date,a,b\n" + DATED + "\nAll figures are provisional\n", AB),
+    "joined files": ("t,a,b\n0,1.5,5\n1,2,7\n\nt,a,b\n2,4,6\n", AB),
+    "mean below": ("date,a,b\n" + DATED + "Mittelwert,2.5,6\n", AB),
     "fenced": ("```csv\nid,t,value\n" + LONG + "```\n", AB),
     "marks as padding": ("t,a,b\n-1,.,***\n" + TIMED + "3,:,--\n", AB),
     "side notes": (
@@ -78,6 +81,7 @@ def test_the_block_is_found(read, case):
         ("# words, and more of them\n#time a b\n#s m m\n" + TIMED.replace(",", "  "), AB),
         ("# some words that name nothing\n" + DATED.replace(",", " "), NUMBERED),
         ("Readings of the lake's two gauges\n" + DATED.replace(",", " "), NUMBERED),
+        ("date time\ta\n13 Jan 2019 10:00\t1\n13 Jan 2019 11:00\t2\n", {"a": [1, 2]}),
         ("water level\n1.5\n2\n4\n", {"water level": [1.5, 2, 4]}),
         ("Stand\n1,5\n2,25\n4,75\n", {"Stand": [1.5, 2.25, 4.75]}),
         ("id,t,value\n#1,1,5\n#1,2,6\n", {"#1": [5, 6]}),
@@ -94,6 +98,11 @@ def test_the_header_row_can_be_given(read):
     for content, name in ((text, "a.csv"), (as_workbook(text), "a.xlsx")):
         assert by_id(read(content, name, header_row=4, id_column=1)) == {"a": [1, 2]}
         assert by_id(read(content, name, header_row=5, header=False, id_column=1)) == {"a": [1, 2]}
+
+
+def test_a_table_above_another_is_no_title(read):
+    with pytest.raises(InputError, match="'time' in column 'day' is not a time"):
+        read("day,a,b\n" + DATED + "\ntime,c,d\n" + DATED.replace("2019", "2020"))
 
 
 def test_the_separator_can_be_given(read):

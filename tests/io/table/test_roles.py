@@ -21,6 +21,7 @@ MONTHS = pd.date_range("2019-01", periods=N, freq="MS")
 A, B = np.random.default_rng(0).normal(size=(2, N)).round(3)
 COUNT = np.arange(N) + 1
 EPOCH = HOURS.as_unit("s").asi8
+MESI = ("gennaio", "feb", "marzo", "apr", "maggio", "giu", "lug", "ago", "set", "ott", "nov", "dic")
 DAYS, CLOCK = HOURS.strftime("%d.%m.%Y"), HOURS.strftime("%H:%M")
 
 
@@ -49,6 +50,16 @@ TIMES = {
     "hours that end": ({"Dia": DAYS, "HE": HOURS.hour + 1}, 24),
     "24:00": ({"date": DAYS, "time": [f"{hour + 1}:00" for hour in HOURS.hour]}, 24),
     "hhmm": ({"date": DAYS, "time": HOURS.hour * 100}, 24),
+    "French clock": ({"Jour": DAYS, "Heure": HOURS.strftime("%Hh%M")}, 24),
+    "dotted clock": ({"Päivä": DAYS, "Klo": HOURS.hour + 0.15}, 24),
+    "half hours": ({"date": DAYS[0], "Settlement Period": COUNT}, 48),
+    "compact": ({"MESS_DATUM": HOURS.strftime("%Y%m%d%H").astype(int)}, 24),
+    "compact and hour": ({"dag": HOURS.strftime("%Y%m%d").astype(int), "HH": HOURS.hour + 1}, 24),
+    "serial days": ({"time": 45000 + COUNT / 24}, 24),
+    "day of the year": ({"YEAR": 2020, "DOY": COUNT}, 7),
+    "coded months": ({"Year": MONTHS.year, "Period": MONTHS.strftime("M%m")}, 12),
+    "Italian months": ({"Mese": [f"{MESI[one.month - 1]} {one.year}" for one in MONTHS]}, 12),
+    "Chinese dates": ({"日期": MONTHS.strftime("%Y年%m月%d日")}, 12),
     "year and month": ({"Jahr": MONTHS.year, "Monat": MONTHS.month}, 12),
     "unknown words": ({"vuosi": MONTHS.year, "kuukausi": MONTHS.month}, 12),
     "decimal year": (
@@ -67,7 +78,12 @@ TIMES = {
 @pytest.mark.parametrize("case", TIMES)
 def test_times_and_counters_are_no_values(table, case):
     columns, frequency = TIMES[case]
-    is_matrix = case in ("uneven clock", "unknown words")  # as a frame, one series a row
+    is_matrix = case in (
+        "uneven clock",
+        "unknown words",
+        "compact",
+        "compact and hour",
+    )  # as a frame, one series a row
     series = table({**columns, "a": A, "b": B}, layout="columns" if is_matrix else None)
     assert by_id(series) == {"a": A.tolist(), "b": B.tolist()}
     assert (series.times is None) == (case != "uneven clock")

@@ -1,0 +1,94 @@
+"""The columns that tell series apart, although their names do not say so."""
+
+from itertools import chain, combinations
+
+from netf_cli.errors import InputError, option
+from netf_cli.io.raw import distinct_rows
+from netf_cli.io.table import columns
+from netf_cli.io.table.plan import UNCHOSEN, Plan
+from netf_cli.io.table.roles import codes
+from netf_cli.io.table.sample import Sample
+
+_MOST_CANDIDATES = 12
+_MOST_PARTS = 3
+_NEARLY_ALL = 0.95  # A clock change or a row sent twice repeats a time within a series.
+_CLEARLY_MORE = 1.2
+
+
+def find_ids(sample: Sample, plan: Plan, layout: str | None) -> None:
+    if plan.time:
+        _beside_times(sample, plan)
+    if plan.ids:
+        return
+    texts = [one for one in plan.texts if sample.count(one) > 1] or plan.texts
+    has_points = layout != "rows" and (plan.time or layout)
+    if has_points and plan.group is not None and sample.varies(plan.group):
+        plan.identify([plan.group])
+    elif layout == "long" and len(texts) == 1:
+        plan.identify(texts)
+    elif layout == "long":
+        raise InputError(f"a long table needs a column of ids; name it with {option('id_column')}")
+    elif not has_points and plan.values[1:]:
+        choices = [[one] for one in texts if sample.is_filled(one)]
+        if layout or columns.are_times(sample.point_names(plan.values)):
+            choices += [texts] * (1 < len(texts) <= _MOST_PARTS)
+        plan.identify(next((ids for ids in choices if sample.are_distinct(*ids)), []))
+
+
+def _beside_times(sample: Sample, plan: Plan) -> None:
+    """Where times repeat, the fewest columns that tell the rows of one time apart."""
+    time = [*plan.time.values()]
+    if (n_times := sample.count(*time)) == len(sample.head):
+        return
+    spare = [one for one, why in plan.aside.items() if why == UNCHOSEN]
+    spare += [] if sample.options.value_columns else plan.values
+    numbers = [*filter(sample.is_whole, spare[:_MOST_CANDIDATES])]
+
+    def is_named(one: int) -> bool:
+        return one == plan.group or columns.may_be_id(sample.names[one])
+
+    def is_evident(one: int) -> bool:
+        return is_named(one) or (sample.repeats(one) and sample.comes_in_blocks(one))
+
+    # Numbers that come by turns may count the parts of a day.
+    roles = [one for one in (plan.group, plan.label) if one is not None]
+    pool = [
+        one
+        for one in (*roles, *plan.texts[:_MOST_CANDIDATES])
+        if sample.repeats(one) or is_named(one)
+    ]
+    pool += [one for one in numbers if is_evident(one) and sample.repeats(one)]
+    pool = [one for one in pool if sample.count(one, *time) > _CLEARLY_MORE * n_times]
+    pool.sort(key=lambda one: (one == plan.label, one in numbers, not is_named(one)))
+    for ids in chain(*(combinations(pool, size + 1) for size in range(_MOST_PARTS))):
+        if {*plan.values} - {*ids} and sample.count(*ids, *time) >= _NEARLY_ALL * len(sample.head):
+            kinds = [one for one in ids if ids[1:] and sample.keys[one] in columns.KINDS]
+            plan.identify(sorted({*ids} - {*kinds[:1]}))
+            if kinds and find_kind(sample, plan) is None:
+                plan.identify(sorted(ids))
+            return
+    evident = [
+        one for one in pool if is_evident(one) and one != plan.label and [one] != plan.values
+    ]
+    plan.identify(evident[:1])
+
+
+def possible_ids(sample: Sample, plan: Plan) -> list[int]:
+    """The columns that sort the rows into groups, as ids would, but may be none."""
+    is_bare = len(plan.values) == 1 and not (plan.time or sample.options.window)
+    found = [*plan.texts, *codes(sample, plan), plan.group, plan.label if is_bare else None]
+    groups = [one for one in found if one is not None and sample.repeats(one)]
+    if plan.time:  # A weekday or a status comes and goes, but an id comes in one block.
+        named = [one for one in groups if columns.may_be_id(sample.names[one])]
+        groups = [one for one in groups if one in named or sample.comes_in_blocks(one)]
+    return [one for one in groups if sample.is_filled(one) and sample.varies(one)]
+
+
+def find_kind(sample: Sample, plan: Plan) -> int | None:
+    """A column such as tsfresh's `kind`, if every id has rows of each of its several kinds."""
+    named = [one for one in plan.texts if sample.keys[one] in columns.KINDS]
+    if not plan.ids or len(plan.values) > 1 or not named:
+        return None
+    pairs = sample.table.distinct([named[0], *plan.ids])
+    n_kinds, n_ids = len(pairs[0].unique()), len(distinct_rows(pairs.remove_column(0)))
+    return named[0] if n_kinds > 1 and len(pairs) == n_ids * n_kinds else None

@@ -56,7 +56,9 @@ def read(file: File, options: ReadOptions) -> Table | Iterator[Raw]:
     customary = "," if separator == ";" else "."
     if _is_one_series_a_line(file, block, body, options) and data.find(b'"', start) < 0:
         labelled = options.label_column == "1" or bool(file.split and not options.label_column)
-        raws = ucr.read_lines(data[start:], separator, labelled, options.decimal, customary)
+        raws = ucr.read_lines(
+            data[start:], separator, labelled, options.decimal, customary, options
+        )
         return (replace(raw, notes=notes + block.notes) for raw in raws)
     names = apostrophes.removed(pa.array(block.names, pa.string())).to_pylist()
     # R's `write.table` starts each row with a quoted name, and the header with none.
@@ -128,12 +130,7 @@ def _rows(lines: Iterator[str] | list[str], separator: str, whole: bool) -> tupl
 
 
 def _is_one_series_a_line(file: File, block: Block, body: Rows, options: ReadOptions) -> bool:
-    if (
-        block.names
-        or options.layout not in (None, "rows")
-        or options.flagged
-        or options.missing_marks
-    ):
+    if block.names or options.layout not in (None, "rows"):
         return False
     if options.label_column in ("1", columns.NONE):
         return not names_columns(replace(options, label_column=None))

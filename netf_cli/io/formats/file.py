@@ -1,7 +1,9 @@
 """A file's bytes and text, wherever it lies and however it is packed, within the size limits."""
 
 import gzip
+import lzma
 import re
+import struct
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -21,6 +23,10 @@ FREE_BYTES = 2**27
 """Up to this size, any expansion is allowed."""
 
 _BLOCK = 2**24
+_DAMAGE = (
+    *(gzip.BadGzipFile, zipfile.BadZipFile, zlib.error, lzma.LZMAError, struct.error),
+    *(EOFError, RuntimeError, ValueError),
+)
 _GZIP = b"\x1f\x8b"
 _SPLIT = re.compile(r"(.*)_(TRAIN|TEST)(\.\w+)?", re.IGNORECASE)
 
@@ -120,7 +126,9 @@ def _check_size(size: int, packed: int | None = None) -> None:
 def unpacking() -> Iterator[None]:
     try:
         yield
-    except (gzip.BadGzipFile, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as problem:
-        raise InputError(f"it is damaged or cannot be unpacked: {problem}") from None
+    except InputError:
+        raise
     except UnicodeDecodeError:
         raise InputError("it is damaged: the names inside it cannot be read") from None
+    except _DAMAGE as problem:
+        raise InputError(f"it is damaged or cannot be unpacked: {str(problem)[:200]}") from None

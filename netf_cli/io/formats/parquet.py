@@ -11,7 +11,7 @@ from netf_cli.errors import InputError
 from netf_cli.io.formats.file import File
 from netf_cli.io.options import ReadOptions
 from netf_cli.io.raw import BATCH_POINTS, HEAD_ROWS, Table
-from netf_cli.io.table.cells import plain_types
+from netf_cli.io.table.cells import is_list, plain_types
 
 MAX_EXPANSION = 10_000
 """Cells for each byte of the file. Runs of one value take no room, but times and values do."""
@@ -36,33 +36,39 @@ def read(file: File, options: ReadOptions) -> Table:
 
     with opened() as parquet:
         schema, n_rows = parquet.schema_arrow, parquet.metadata.num_rows
-        groups = map(parquet.metadata.row_group, range(parquet.num_row_groups))
-        n_cells = sum(one.column(at).num_values for one in groups for at in range(one.num_columns))
-    if n_cells > max(_FREE_CELLS, MAX_EXPANSION * size):
-        raise InputError(f"it holds more than {MAX_EXPANSION:,} cells a byte, which is the limit")
+        groups = [*map(parquet.metadata.row_group, range(parquet.num_row_groups))]
+    _check_expansion(n_rows * len(schema), size)
     levels, counted = _index(schema, n_rows)
     stored = [*counted, *levels, *(name for name in schema.names if name not in levels)]
     names = ["" if name.startswith("__index_level_0") else name for name in stored]
-    in_lists = max(1, n_cells // max(1, n_rows) - len(schema))
+    # A row of lists is a whole series, whose length only its bytes hint at.
+    row_bytes = sum(one.total_byte_size for one in groups) // max(1, n_rows)
+    least_points = max(1, row_bytes // 4 * any(map(is_list, schema.types)))
 
     def chunks(columns: list[int], most_rows: int = BATCH_POINTS) -> Iterator[pa.Table]:
-        points = max(in_lists, len(columns) - _KEY_COLUMNS)
-        chosen, done = [stored[one] for one in columns], 0
+        rows = min(most_rows, BATCH_POINTS // max(least_points, len(columns) - _KEY_COLUMNS))
+        chosen, done, listed = [stored[one] for one in columns], 0, 0
         to_read = [name for name in chosen if name not in counted] or schema.names[:1]
         with opened() as parquet:
-            size = max(1, min(most_rows, BATCH_POINTS // points))
-            for batch in parquet.iter_batches(size, columns=to_read, use_threads=False):
+            for batch in parquet.iter_batches(max(1, rows), columns=to_read, use_threads=False):
+                listed += sum(len(one.values) for one in batch.columns if is_list(one.type))
+                _check_expansion(listed, size)
                 for name, (start, step) in counted.items():
-                    batch = batch.append_column(
-                        name, start + step * np.arange(done, done + len(batch))
-                    )
+                    batch = batch.append_column(name, start + step * (done + np.arange(len(batch))))
                 done += len(batch)
                 table = plain_types(pa.Table.from_batches([batch]).select(chosen))
                 yield table.rename_columns([names[one] for one in columns])
+        if done != n_rows:
+            raise InputError(f"it is damaged: it should have {n_rows:,} rows, and has {done:,}")
 
     head = next(chunks(list(range(len(names))), HEAD_ROWS), schema.empty_table())
     declared = dict.fromkeys(range(len(counted) + len(levels)), "index")
     return Table(head, n_rows, chunks, streams=True, declared=declared)
+
+
+def _check_expansion(n_cells: int, size: int) -> None:
+    if n_cells > max(_FREE_CELLS, MAX_EXPANSION * size):
+        raise InputError(f"it holds more than {MAX_EXPANSION:,} cells a byte, which is the limit")
 
 
 def _index(schema: pa.Schema, n_rows: int) -> tuple[list[str], dict[str, tuple[int, int]]]:

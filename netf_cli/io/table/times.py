@@ -33,6 +33,7 @@ _RANGES = {
     "hour": (0, 1, 18, 24),
     "minute": (0, 0, 30, 59),
 }
+_GREATEST = {"quarter": 4, "month": 12, "week": 53, "day": 31, "hour": 24, "minute": 60}
 # The seconds since midnight, for each way to write the time of day as a number.
 _WITHIN_DAY: dict[str, Callable[[Floats], Floats]] = {
     "hours": lambda hours: 3600 * hours,
@@ -63,7 +64,7 @@ def time_parts(sample: Sample, free: list[int]) -> Parts:
     spread = _spread(sample, free)
     if clocks and "day" in spread and "hour" not in spread and stated[:1] in ([], clocks[:1]):
         return spread | {"time": clocks[0]}
-    if len(spread) > 1 and not (stated or dates):
+    if len(spread) > 1 and not dates and {*stated} <= {*spread.values()}:
         return spread
     numbers = [one for one in free if holds[one] == "numbers"]
     counted = [one for key in columns.CALENDAR for one in numbers if keys[one] == key]
@@ -73,12 +74,11 @@ def time_parts(sample: Sample, free: list[int]) -> Parts:
     if not found:
         return {}
     # The day of a recording is no rival to the clock that runs within it.
-    finer = (one for one in found[1:] if holds[one] != "numbers" or one in stated + rising)
-    least = 2 * sample.runs(found[0]) if found[1:] else 0
-    finer = (one for one in finer if sample.runs(one) >= least)
-    return {
-        WHOLE: next((one for one in finer if one not in numbers or sample.rises(one)), found[0])
-    }
+    for one in found[1:]:
+        runs_on = holds[one] != "numbers" or (one in stated + rising and sample.rises(one))
+        if runs_on and sample.runs(one) >= 2 * sample.runs(found[0]):
+            return {WHOLE: one}
+    return {WHOLE: found[0]}
 
 
 def given_parts(sample: Sample, chosen: list[int]) -> Parts:
@@ -226,38 +226,49 @@ def _steps_by_parts_of_days(stamps: Stamps) -> bool:
 
 
 def second_clocks(sample: Sample, parts: Parts, free: list[int]) -> list[int]:
-    """The columns that tell the time again. A count that rises as evenly is none: it needs a
-    clock's name as well, or else to be seconds since 1970 or a year with decimals."""
+    """The columns that tell the time again."""
+    named = [one for one in free if _is_named_clock(sample, one)]
+    if not parts:
+        return named
+    dated = [one for one in free if sample.holds[one] in ("dates", "clock")]
+    return named + dated + [one for one in free[: _FIRST * 2] if _keeps_pace(sample, parts, one)]
 
-    def is_named(one: int) -> bool:
-        key = sample.keys[one]
-        if key in columns.TIMES:
-            return key != "t" or sample.holds[one] != "numbers" or sample.rises(one)
-        return key in columns.CALENDAR and (sample.holds[one] != "numbers" or sample.is_whole(one))
 
-    def keeps_pace(one: int) -> bool:
-        values, has_name = sample.numbers(one), columns.is_clock(sample.names[one])
-        if not parts or not (has_name or values[0] > 1e8 or 1800 < values[0] < 2100):
-            return False
-        head = {one: sample.head[one][: len(values)] for one in parts.values()}
-        instants = face(
-            read_stamps(head, sample, parts, sample.options.date_order or "dmy")[0], "instant"
-        )
-        with np.errstate(all="ignore"):
-            steps = np.diff(instants)
-            rates = np.diff(values) / (
-                steps / np.timedelta64(1, "s") if steps.dtype.kind == "m" else steps
-            )
-        rates = rates[np.isfinite(rates)]
-        rate = np.median(rates) if len(rates) > 1 else 0
-        is_epoch = values[0] > 1e8 and np.isclose(rate, [1, 1e3, 1e6, 1e9], 0.01).any()
-        is_steady = rate > 0 and np.isclose(rates, rate, 0.15, 0).mean() > 0.8
-        return bool(is_steady and (has_name or is_epoch or abs(rate * _SECONDS_A_YEAR - 1) < 0.1))
+def _is_named_clock(sample: Sample, column: int) -> bool:
+    """By its name, unless its numbers say otherwise, as those of a tariff called `day` do."""
+    key = sample.keys[column]
+    if key not in (*columns.TIMES, *columns.CALENDAR):
+        return False
+    if sample.holds[column] != "numbers":
+        return True
+    if key in columns.TIMES:
+        return key != "t" or sample.rises(column)
+    values = sample.numbers(column)
+    if not sample.is_whole(column):
+        return sample.is_empty(column)
+    is_within = not (values > _GREATEST.get(key, np.inf)).any()
+    counts_on = np.isin(np.diff(values[np.isfinite(values)]), (0, 1))
+    return is_within or bool(counts_on.sum() >= 0.9 * len(counts_on))
 
-    return [
-        one
-        for place, one in enumerate(free)
-        if is_named(one)
-        or (sample.holds[one] in ("dates", "clock") and parts)
-        or (place < 20 and sample.holds[one] == "numbers" and keeps_pace(one))
-    ]
+
+def _keeps_pace(sample: Sample, parts: Parts, column: int) -> bool:
+    """A meter's count can rise as steadily as the time. So a clock also has a clock's name, or
+    else holds seconds since 1970 or a year with decimals."""
+    if sample.holds[column] != "numbers":
+        return False
+    values, has_name = sample.numbers(column), columns.is_clock(sample.names[column])
+    may_be_epoch, may_be_year = values[0] > 1e8, 1800 < values[0] < 2100
+    if not (has_name or may_be_epoch or may_be_year):
+        return False
+    rows = {one: sample.head[one][: len(values)] for one in parts.values()}
+    stamps, _ = read_stamps(rows, sample, parts, sample.options.date_order or "dmy")
+    with np.errstate(all="ignore"):
+        steps = np.diff(face(stamps, "instant"))
+        is_dated = steps.dtype.kind == "m"
+        rates = np.diff(values) / (steps / np.timedelta64(1, "s") if is_dated else steps)
+    rates = rates[np.isfinite(rates)]
+    rate = np.median(rates) if len(rates) > 1 else 0
+    if rate <= 0 or np.isclose(rates, rate, rtol=0.15, atol=0).mean() < 0.8:
+        return False
+    is_epoch = may_be_epoch and np.isclose(rate, [1, 1e3, 1e6, 1e9], rtol=0.01).any()
+    return bool(has_name or is_epoch or (may_be_year and abs(rate * _SECONDS_A_YEAR - 1) < 0.1))

@@ -78,3 +78,10 @@ def test_a_page_that_fails_its_checksum_is_refused(tmp_path):
     path.write_bytes(path.read_bytes().replace(VALUES[0, 2].tobytes(), VALUES[1, 2].tobytes()))
     with pytest.raises(InputError, match="checksum"):
         open_input(path).collection()
+
+
+def test_lists_count_towards_the_limit_on_expansion(read, monkeypatch):
+    monkeypatch.setattr("netf_cli.io.formats.parquet._FREE_CELLS", 0)
+    monkeypatch.setattr("netf_cli.io.formats.parquet.MAX_EXPANSION", 10)
+    with pytest.raises(InputError, match="cells a byte"):
+        read(pd.DataFrame({"y": [np.zeros(100_000)]}).to_parquet(), "a.parquet")

@@ -92,7 +92,14 @@ def test_times_and_counters_are_no_values(table, case):
 
 @pytest.mark.parametrize(
     "column",
-    [{"pulses": COUNT}, {"idle": 0 * COUNT}, {"n": COUNT**2}, {"T": A + 20}, {"frequency": A + 50}],
+    [
+        {"pulses": COUNT},
+        {"idle": 0 * COUNT},
+        {"n": COUNT**2},
+        {"T": A + 20},
+        {"day": COUNT * 7},
+        {"frequency": A + 50},
+    ],
     ids=lambda column: next(iter(column)),
 )
 def test_counts_and_idle_meters_are_values(table, column):

@@ -5,6 +5,7 @@ evaluation:
   # To run one task alone, delete the others' lines in a copy. Delete `ablation` to skip that.
   tasks:
     clustering: [design, confirm, further, uea, uea-unequal]
+    clustering-without-k: [design, confirm, further, uea, uea-unequal]
     classification: [design, confirm, further, uea, uea-unequal]
     regression: [tser]
     outliers: [design, confirm, further]

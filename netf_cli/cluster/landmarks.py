@@ -1,6 +1,7 @@
-"""The series that are compared with each other, and the five views that compare them."""
+"""The five views in which the default clusterer compares its landmarks."""
 
-from hashlib import blake2b
+from collections.abc import Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -8,78 +9,89 @@ from sklearn.metrics.pairwise import euclidean_distances
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
-from netf_cli.collection import Collection, Floats
+from netf_cli.cluster.views.sketch import WIDTH, sketch_of_table
+from netf_cli.collection import Collection, Floats, Ints
 from netf_cli.distances import DISTANCES
-from netf_cli.distances.distance import Distance
 from netf_cli.distances.resampling import resampled
 from netf_cli.scaling import standardised
 from netf_cli.transform.views import View
 
-LANDMARKS = 2_000
-VIEWS = ("kernels", "shape-kernels", "intervals", "netf", "dtw")
+QUICK_VIEWS = ("kernels", "shape-kernels", "intervals")
+"""Quick enough to apply to every series."""
+VIEWS = (*QUICK_VIEWS, "netf", "dtw")
 
 _COMPONENTS = 32
 _FLAT = 1e-6  # a component this weak beside the first is rounding noise
 _NETF_POINTS = 512
+_NETF_DECIMALS = 9
 _SHAPE_POINTS = 128
 _WINDOW = 0.1
 
 
-class Projection:
-    """A feature set's columns reduced to the few coordinates in which series are compared."""
+class Seen(NamedTuple):
+    """Series as one feature set sees them, a row for each."""
 
-    def __init__(self, name: str, landmarks: Collection, seed: int, n_jobs: int | None) -> None:
-        self._view = View(name, seed)
-        table = self._view.fit_transform(landmarks, n_jobs)
-        _, strengths, axes = randomized_svd(table, _COMPONENTS, n_iter=3, random_state=seed)
+    coordinates: Floats
+    """For finding neighbours."""
+    sketches: Floats
+    """For telling how far apart series really are."""
+
+    def take(self, rows: Ints) -> "Seen":
+        return Seen(self.coordinates[rows], self.sketches[rows])
+
+    def distances(self) -> Floats:
+        return euclidean_distances(self.coordinates)
+
+
+class Projection:
+    """A feature set's columns reduced to the few numbers in which series are compared."""
+
+    def __init__(self, name: str, seed: int) -> None:
+        # Smoothing would hide the fine detail that parts some groups, and no label brings it back.
+        self._view, self._seed = View(name, seed, smooth=False), seed
+
+    def fit_transform(self, landmarks: Collection, n_jobs: int | None) -> Seen:
+        table = self._view.fit_transform(self._prepared(landmarks), n_jobs)
+        _, strengths, axes = randomized_svd(table, _COMPONENTS, n_iter=3, random_state=self._seed)
         strengths[strengths <= _FLAT * strengths[0]] = np.inf
         # Half whitened: the weaker components get a say, but not that of the strong ones.
         self._axes = axes.T / np.sqrt(strengths)
-        self.of_landmarks = self._of_table(table)
+        return _seen(self._of_table(table))
 
-    def of_series(self, series: Collection, n_jobs: int | None) -> Floats:
-        return self._view.map(self._of_table, series, n_jobs)
+    def transform(self, series: Collection, n_jobs: int | None) -> Seen:
+        return _seen(self._view.map(self._of_table, self._prepared(series), n_jobs))
+
+    def _prepared(self, series: Collection) -> Collection:
+        if self._view.name != "netf":
+            return series
+        middles = standardised(_middles(series))
+        # Whether three points in a line see each other must not depend on the unit's rounding.
+        return replace(middles, data=middles.data.round(_NETF_DECIMALS))
 
     def _of_table(self, table: Floats) -> Floats:
         # On the unit sphere no series is near to all the others just by being average.
-        return normalize(table @ self._axes)
+        return np.hstack([normalize(table @ self._axes), sketch_of_table(table)])
 
 
-class Comparison(NamedTuple):
-    """The landmarks as one view sees them."""
-
-    distances: Floats
-    projection: Projection | None = None
-    """None for the views that are too slow to apply to every series."""
+def coordinates_of(seen: Mapping[str, Seen]) -> Floats:
+    """Those of several views, side by side."""
+    return np.hstack([one.coordinates for one in seen.values()])
 
 
-def landmark_rows(series: Collection, seed: int) -> list[int]:
-    """Up to `LANDMARKS` random series, no two equal: copies would be each other's neighbours."""
-    rows: dict[bytes, int] = {}
-    for row in np.random.default_rng(seed).permutation(len(series)).tolist():
-        values = series.data[:, series.offsets[row] : series.offsets[row + 1]]
-        rows.setdefault(blake2b(values.tobytes()).digest(), row)
-        if len(rows) == LANDMARKS:
-            break
-    return sorted(rows.values())
+def sketches_of(seen: Mapping[str, Seen]) -> dict[str, Floats]:
+    return {name: one.sketches for name, one in seen.items()}
 
 
-def compare(name: str, landmarks: Collection, seed: int, n_jobs: int | None) -> Comparison:
-    """The view that is named, which can be any feature set or distance."""
-    if name in DISTANCES:
-        return Comparison(_shape_distances(DISTANCES[name], landmarks, n_jobs))
-    if name == "netf":
-        middles = Projection(name, standardised(_middles(landmarks)), seed, n_jobs)
-        return Comparison(euclidean_distances(middles.of_landmarks))
-    projection = Projection(name, landmarks, seed, n_jobs)
-    return Comparison(euclidean_distances(projection.of_landmarks), projection)
-
-
-def _shape_distances(distance: Distance, series: Collection, n_jobs: int | None) -> Floats:
-    length = int(min(np.median(series.lengths), _SHAPE_POINTS))
+def shape_distances(name: str, series: Collection, n_jobs: int | None) -> Floats:
+    """The distance that is named between all pairs of series, z-scored and shortened."""
+    distance, length = DISTANCES[name], int(min(np.median(series.lengths), _SHAPE_POINTS))
     short = standardised(resampled(standardised(series), length))
     window = {"window": max(1, int(length * _WINDOW))} if distance.takes_window else {}
     return distance.matrix(short, short, n_jobs=n_jobs, **window)
+
+
+def _seen(columns: Floats) -> Seen:
+    return Seen(columns[:, :-WIDTH], columns[:, -WIDTH:])
 
 
 def _middles(series: Collection) -> Collection:

@@ -43,6 +43,12 @@ class Clustering:
     view_weights: dict[str, float] | None = None
     k_criterion: str = "silhouette"
     """What `k_scores` measures."""
+    k_reason: str = ""
+    """Why k is what it is, where neither the caller nor `k_scores` chose it."""
+    runners_up: dict[int, Ints] = field(default_factory=dict)
+    """The clusters at the next best values of k."""
+    model: Any = None
+    """A fitted estimator that puts new series into these clusters."""
 
 
 def check_k(k: int, n_series: int, source: str = "") -> None:

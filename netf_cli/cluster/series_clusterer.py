@@ -4,40 +4,37 @@ Only the landmarks are compared pair by pair. A regression from the quick views 
 every series, old or new, so time and memory grow linearly past their number.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
 from sklearn.base import ClusterMixin
-from sklearn.kernel_ridge import KernelRidge
-from sklearn.metrics.pairwise import euclidean_distances
-from sklearn.preprocessing import normalize
 
-from netf_cli import progress
-from netf_cli.cluster.fusion import fuse, fuse_choosing_k, neighbour_graph
-from netf_cli.cluster.landmarks import LANDMARKS, VIEWS, compare, landmark_rows
-from netf_cli.cluster.result import K_RANGE, Clustering, check_k, k_candidates, largest_first
+from netf_cli.cluster.result import Clustering, check_k, largest_first
 from netf_cli.cluster.scores import agreement, silhouette
 from netf_cli.cluster.silhouette import EXACT_UP_TO, SAMPLE_SIZE
-from netf_cli.collection import Collection, Floats, Ints
+from netf_cli.cluster.views.copies import LANDMARKS, distinct_series
+from netf_cli.cluster.views.fitting import fit_map
+from netf_cli.cluster.views.placing import Atlas, Regression, nearest_centres
+from netf_cli.cluster.views.separation import WEAK
+from netf_cli.collection import Collection, Ints
 from netf_cli.errors import InputError
-from netf_cli.parallel import spread
-from netf_cli.transform.validation import SeriesEstimator, seed_of, validated_series
-from netf_cli.transform.views import repeatable_algebra
+from netf_cli.parallel import repeatable_algebra
+from netf_cli.transform.familiarity import Familiarity
+from netf_cli.transform.predictor import Predictor
+from netf_cli.transform.validation import seed_of, validated_series
 
-_SMOOTHING = 0.03
-_SHARPNESS = 0.5
-_ROWS_AT_ONCE = 1_024
+_IDS_SHOWN = 5
 
 
-class SeriesClusterer(ClusterMixin, SeriesEstimator):
+class SeriesClusterer(ClusterMixin, Predictor):
     """Cluster series of any lengths and channels, with nothing to tune.
 
     Parameters
     ----------
     n_clusters : int or None
-        None chooses from 2 to 20.
+        None chooses from 1 to 50.
     random_state : int, RandomState or None
     n_jobs : int
         Threads; -1 is all cores. The result does not depend on it.
@@ -59,6 +56,13 @@ class SeriesClusterer(ClusterMixin, SeriesEstimator):
         Each view's share of the weight, by name.
     k_scores_ : dict
         The separation at each number of clusters that was tried; empty if `n_clusters` was given.
+    separation_ : float
+        How well the clusters stand apart: 0 is no better than one cluster, and under 0.3 is weak.
+        NaN where it does not apply, as when one view alone decided.
+    runners_up_ : dict
+        Each series' cluster at the next best numbers of clusters, by that number.
+    strays_ : array of shape (series,)
+        True where a series lies far from all others, but no cluster was left for it.
 
     Examples
     --------
@@ -85,27 +89,42 @@ class SeriesClusterer(ClusterMixin, SeriesEstimator):
         """Cluster the series. `y` is ignored."""
         series = validated_series(self, X, reset=True)
         self._check_k(series)
-        seed = seed_of(self.random_state)
-        rows = landmark_rows(series, seed)
-        others, ks = np.setdiff1d(np.arange(len(series)), rows), self._ks(len(rows), len(series))
+        rows, places = distinct_series(series)
+        k = None if self.n_clusters is None else int(self.n_clusters)
+        counts, seed = np.bincount(places), seed_of(self.random_state)
         with repeatable_algebra():
-            points, clusters = self._fit_map(series.take(rows), ks, seed)
-            self.embedding_ = np.empty((len(series), points.shape[1]))
-            self.embedding_[rows] = points
-            if len(others):
-                self.embedding_[others] = self._place(series.take(others))
-        centres = np.array([points[clusters == one].mean(axis=0) for one in np.unique(clusters)])
-        nearest, self.confidence_ = _nearest(self.embedding_, centres)
-        self.labels_ = largest_first(nearest)
-        self.cluster_centers_ = centres[nearest[np.unique(self.labels_, return_index=True)[1]]]
-        self.n_clusters_ = len(self.cluster_centers_)
+            found = fit_map(series.take(rows), counts, k, seed, self.n_jobs)
+            nearest, confidence = nearest_centres(found.points, found.centres)
+        confidence[found.strays] = 0
+        self._atlas, self.labels_ = found.atlas, largest_first(nearest[places])
+        self.embedding_, self.confidence_ = found.points[places], confidence[places]
+        firsts = places[np.unique(self.labels_, return_index=True)[1]]
+        self.cluster_centers_, self.n_clusters_ = found.centres[nearest[firsts]], len(firsts)
+        self.view_weights_, self.separation_ = found.weights, found.separation
+        self.k_scores_, self.strays_ = found.k_scores, found.strays[places]
+        others = [largest_first(clusters[places]) for clusters in found.runners_up]
+        self.runners_up_ = {int(clusters.max()) + 1: clusters for clusters in others}
+        self.runners_up_.pop(self.n_clusters_, None)
+        self._familiarity = Familiarity(seed).fit(series, self.n_jobs)
         return self
 
     def predict(self, X: Any) -> Ints:
         """The cluster of each series. Those that were fitted get their `labels_` again."""
-        series = validated_series(self, X, reset=False)
+        clusters: Ints = self._answers(validated_series(self, X, reset=False))["predicted"]
+        return clusters
+
+    def _answers(self, series: Collection) -> dict[str, Any]:
         with repeatable_algebra():
-            return _nearest(self._place(series), self.cluster_centers_)[0]
+            points, strays = self._atlas.place(series, self.n_jobs)
+            clusters, confidence = nearest_centres(points, self.cluster_centers_)
+        return {"predicted": clusters, "confidence": np.where(strays, 0.0, confidence)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if "_regression" in state:  # Older pickles hold scikit-learn's KernelRidge, and no atlas.
+            ridge = state.pop("_regression")
+            regression = Regression(ridge.X_fit_, ridge.dual_coef_)
+            state["_atlas"] = Atlas(state.pop("_projections"), regression)
+        super().__setstate__(state)
 
     def _check_k(self, series: Collection) -> None:
         k = self.n_clusters
@@ -115,81 +134,58 @@ class SeriesClusterer(ClusterMixin, SeriesEstimator):
             raise InputError(f"k must be a whole number of at most {LANDMARKS:,}, not {k!r}")
         check_k(k, len(series), series.source)
 
-    def _ks(self, n_landmarks: int, n_series: int) -> Sequence[int]:
-        """The numbers of clusters to choose from."""
-        if self.n_clusters is not None:
-            return [min(int(self.n_clusters), n_landmarks)]
-        if n_landmarks in K_RANGE and n_series >= 2 * n_landmarks:
-            return [n_landmarks]  # The series are copies of these few.
-        return k_candidates(n_landmarks)
-
-    def _fit_map(self, landmarks: Collection, ks: Sequence[int], seed: int) -> tuple[Floats, Ints]:
-        """Learn to place series. Returns the landmarks' places and clusters."""
-        graphs, self._projections = {}, {}
-        for done, name in enumerate(VIEWS, 1):
-            distances, projection = compare(name, landmarks, seed, self.n_jobs)
-            graphs[name] = neighbour_graph(distances)
-            if projection:
-                self._projections[name] = projection
-            progress.report("Views", done, len(VIEWS))
-        if len(ks) == 1:
-            fusion = fuse(graphs, ks[0], seed, self.n_jobs)
-        else:
-            in_kernels = self._projections["kernels"].of_landmarks
-            fusion = fuse_choosing_k(graphs, ks, in_kernels, seed, self.n_jobs)
-        self.view_weights_, self.k_scores_ = fusion.weights, fusion.k_scores
-        coordinates = np.hstack([one.of_landmarks for one in self._projections.values()])
-        self._regression = KernelRidge(alpha=_SMOOTHING, kernel="rbf", gamma=_SHARPNESS)
-        self._regression.fit(coordinates, fusion.points)
-        return self._regressed(coordinates), fusion.clusters
-
-    def _place(self, series: Collection) -> Floats:
-        coordinates = [one.of_series(series, self.n_jobs) for one in self._projections.values()]
-        return self._regressed(np.hstack(coordinates))
-
-    def _regressed(self, coordinates: Floats) -> Floats:
-        places = spread(self._regression.predict, _in_parts(coordinates), self.n_jobs)
-        return normalize(np.concatenate(list(places)))
-
 
 def cluster_series(collection: Collection, k: int | None, seed: int, n_jobs: int) -> Clustering:
     """`SeriesClusterer`'s clusters, scored against the collection's labels if it has any."""
     model = SeriesClusterer(k, seed, n_jobs).fit(collection)
-    clusters, points, found = model.labels_, model.embedding_, model.n_clusters_
-    scores = agreement(collection.labels, clusters)
-    scores["silhouette"] = silhouette(points, clusters, n_jobs)
-    notes = []
-    if len(collection) > LANDMARKS:
-        notes.append(f"The clusters were found on a sample of up to {LANDMARKS:,} series.")
-    if len(collection) > EXACT_UP_TO:
-        notes.append(f"The silhouette is the average over a sample of {SAMPLE_SIZE:,} series.")
-    if k and found < k:
-        notes.append(
-            f"The views tell only {found} kind(s) of series apart, so k is {found}, not {k}."
-        )
+    scores = agreement(collection.labels, model.labels_)
+    scores["silhouette"] = silhouette(model.embedding_, model.labels_, n_jobs)
     return Clustering(
-        clusters,
-        found,
+        model.labels_,
+        model.n_clusters_,
         scores,
-        points,
+        model.embedding_,
         model.k_scores_,
-        notes,
+        list(_notes(model, collection)),
         model.confidence_,
         model.view_weights_,
         k_criterion="separation",
+        k_reason="" if k or model.k_scores_ else _k_reason(model),
+        runners_up=model.runners_up_,
+        model=model,
     )
 
 
-def _in_parts(rows: Floats) -> list[Floats]:
-    return np.split(rows, range(_ROWS_AT_ONCE, len(rows), _ROWS_AT_ONCE))
+def _k_reason(model: SeriesClusterer) -> str:
+    alone = 1 in model.view_weights_.values()
+    return "as one view shows" if alone else "as the series are copies of that many"
 
 
-def _nearest(points: Floats, centres: Floats) -> tuple[Ints, Floats]:
-    """The nearest centre, and one minus its squared distance over that of the second nearest."""
-    labels, confidence = [], []
-    for part in _in_parts(points):
-        squares = euclidean_distances(part, centres, squared=True)
-        labels.append(squares.argmin(axis=1))
-        first, second = np.sort(np.column_stack([squares, np.full(len(part), np.inf)]))[:, :2].T
-        confidence.append(1 - np.divide(first, second, out=np.ones(len(part)), where=second > 0))
-    return np.concatenate(labels), np.concatenate(confidence)
+def _notes(model: SeriesClusterer, collection: Collection) -> Iterator[str]:
+    asked, found = model.n_clusters, model.n_clusters_
+    if asked is None and found == 1:
+        yield "No groups were found: the series form one cluster."
+    elif found > 1 and model.separation_ < WEAK:
+        doubt = "may be slices of one range" if model.separation_ > 0 else "fit no better than one"
+        yield (
+            f"The structure is weak: these clusters {doubt}."
+            f" Their separation is {model.separation_:.2f}, and clear groups have {WEAK} or more."
+        )
+    for view, weight in model.view_weights_.items():
+        if weight == 1:
+            yield f"The view {view} shows clear groups that the others mix up, so it decided alone."
+    if len(strays := collection.ids[model.strays_]):
+        named = ", ".join(map(str, strays[:_IDS_SHOWN])) + ", ..." * (len(strays) > _IDS_SHOWN)
+        yield (
+            f"{len(strays):,} series far from all others joined the nearest cluster ({named});"
+            " a larger k would set them apart."
+        )
+    if len(collection) > LANDMARKS:
+        yield (
+            f"The clusters were found on a sample of up to {LANDMARKS:,} series;"
+            " all were checked for outliers and rare groups."
+        )
+    if len(collection) > EXACT_UP_TO:
+        yield f"The silhouette is the average over a sample of {SAMPLE_SIZE:,} series."
+    if asked and found < asked:
+        yield f"The views tell only {found} kind(s) of series apart, so k is {found}, not {asked}."

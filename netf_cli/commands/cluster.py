@@ -175,6 +175,8 @@ def _tables(series: Collection, found: Clustering) -> Iterator[tuple[str, pd.Dat
 def _lines(found: Clustering, config: Config, wanted_k: int | None) -> Iterator[str]:
     if found.k_scores:
         why = f"by {found.k_criterion}"
+    elif found.k_reason:
+        why = found.k_reason
     elif found.k != wanted_k:
         why = "all that the series allow"
     else:

@@ -8,6 +8,7 @@ import pandas as pd
 
 from netf_cli.cluster.result import Clustering
 from netf_cli.collection import Collection
+from netf_cli.report.flows import flows
 from netf_cli.report.groups import Grouping
 from netf_cli.report.page import write_page
 from netf_cli.report.tallies import cross_table, label_texts
@@ -34,6 +35,7 @@ def write_cluster_report(
         title=f"Clusters of {Path(collection.source).name or 'the series'}",
         clustering=clustering,
         table=cross_table(label_texts(collection), clusters, names),
+        flows=flows(clusters, clustering.runners_up),
         view_weights=clustering.view_weights,
         settings=settings,
         **grouping.context(features, meanings),

@@ -20,7 +20,6 @@ from netf_cli.features.intervals import CoarseIntervals
 from netf_cli.features.pipeline import Job, run_step
 from netf_cli.features.random_kernels import MixedKernels, common_scale
 from netf_cli.jit import kernel
-from netf_cli.parallel import repeatable_algebra as repeatable_algebra
 from netf_cli.parallel import spread
 from netf_cli.settings import values_of
 from netf_cli.transform.taming import Fences, Ranks

@@ -2,15 +2,13 @@ import pickle
 
 import numpy as np
 import pytest
-from scipy.spatial.distance import cdist
 from sklearn.metrics import adjusted_rand_score
 from sklearn.utils.estimator_checks import check_estimator
 from threadpoolctl import threadpool_limits
 
 from netf_cli import Collection, InputError, SeriesClusterer
-from netf_cli.cluster import landmarks
-from netf_cli.cluster.fusion import fuse, neighbour_graph
 from netf_cli.cluster.series_clusterer import cluster_series
+from netf_cli.cluster.views import copies
 from netf_cli.simulate import simulate
 from netf_cli.transform.validation import INAPPLICABLE_CHECKS
 from tests.waves import ODD_COLLECTIONS, beside_noise, waves
@@ -47,7 +45,7 @@ def test_tells_the_eleven_processes_apart():
 
 
 def test_series_beyond_the_landmarks_and_new_ones_are_placed(monkeypatch):
-    monkeypatch.setattr(landmarks, "LANDMARKS", 60)
+    monkeypatch.setattr(copies, "LANDMARKS", 60)
     (series, labels), (new, new_labels) = waves(200), waves(30, seed=1)
     model = pickle.loads(pickle.dumps(SeriesClusterer(3).fit(series)))
     np.testing.assert_array_equal(model.predict(series), model.labels_)
@@ -94,7 +92,7 @@ def test_odd_series_are_good_input(name):
 def test_equal_series_are_never_parted(k):
     found = cluster_series(Collection.from_series([[1, 2, 3]] * 5), k, 0, 1)
     assert found.k == 1 and not found.clusters.any()
-    assert bool(found.notes) == bool(k)
+    assert ("tell only 1 kind" if k else "No groups") in found.notes[0]
 
 
 @pytest.mark.parametrize("k", [0, 4, 2.5, "auto"])
@@ -103,20 +101,41 @@ def test_refuses_an_impossible_k(k):
         SeriesClusterer(k).fit(waves(3)[0])
 
 
-def test_a_view_that_the_clusters_do_not_cut_outweighs_noise():
+@pytest.mark.parametrize("k", [4, None])
+def test_order_and_unit_decide_nothing(k):
     random = np.random.default_rng(0)
-    groups = random.normal(size=(200, 5)) + 20 * (np.arange(200)[:, None] % 2)
-    noise = random.random((200, 200))
-    distances = {"groups": cdist(groups, groups), "noise": noise + noise.T}
-    graphs = {name: neighbour_graph(matrix) for name, matrix in distances.items()}
-    fusion = fuse(graphs, 2, 0, 1)
-    assert fusion.weights["groups"] > 0.8
-    np.testing.assert_array_equal(fusion.clusters, np.arange(200) % 2)
+    series = random.normal(size=(80, 60)).cumsum(axis=1).round(1)  # no groups, and many ties
+    order, found = random.permutation(len(series)), SeriesClusterer(k).fit(series)
+    shuffled = SeriesClusterer(k).fit(series[order])
+    np.testing.assert_array_equal(shuffled.embedding_, found.embedding_[order])
+    assert adjusted_rand_score(found.labels_, SeriesClusterer(k).fit_predict(series * 1e3)) == 1
 
 
-def test_tied_neighbours_are_linked_alike():
-    graph = neighbour_graph(np.zeros((50, 50))).toarray()
-    np.testing.assert_allclose(graph, (1 - np.eye(50)) / 49)
+@pytest.mark.parametrize("shape", [(20, 50), (100, 100), (300, 24)])
+def test_noise_is_one_cluster(shape):
+    noise = Collection.from_series(np.random.default_rng(0).normal(size=shape))
+    found = cluster_series(noise, None, 0, 1)
+    assert found.k == 1 and "No groups" in found.notes[0]
+    assert "fit no better than one" in cluster_series(noise, 3, 0, 1).notes[0]
+
+
+def test_a_continuous_range_is_called_weak_and_plain_groups_are_not():
+    walks = np.random.default_rng(0).normal(size=(150, 80)).cumsum(axis=1)
+    assert "weak" in cluster_series(Collection.from_series(walks), None, 0, 1).notes[0]
+    assert not cluster_series(Collection.from_series(waves(90)[0]), None, 0, 1).notes
+
+
+def test_chooses_up_to_fifty_and_keeps_the_runners_up():
+    random, labels = np.random.default_rng(0), np.arange(400) % 50
+    series = random.normal(size=(50, 10)).repeat(4, axis=1)[labels] + random.normal(
+        0, 0.1, (400, 40)
+    )
+    model = SeriesClusterer().fit(series)
+    assert adjusted_rand_score(labels, model.labels_) == 1
+    assert list(model.k_scores_) == [*range(1, 51)]
+    assert {k: len(set(clusters)) for k, clusters in model.runners_up_.items()} == {
+        k: k for k in (47, 48, 49)
+    }
 
 
 def test_keeps_the_estimator_contract():

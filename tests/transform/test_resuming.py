@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from netf_cli import FeatureClassifier, NearestNeighborClassifier, SeriesClusterer
-from netf_cli.cluster import landmarks
+from netf_cli.cluster.views import copies
 from netf_cli.features.cache import FeatureCache, caching
 from netf_cli.files import user_cache
 from netf_cli.learning import lesson
@@ -30,7 +30,7 @@ def searched(n_jobs=1, known=X[:12], **settings):
 def small_chunks(monkeypatch):
     monkeypatch.setattr(views, "_CHUNK_POINTS", 400)
     monkeypatch.setattr(spaces, "_QUERIES_AT_ONCE", (6, 6))
-    monkeypatch.setattr(landmarks, "LANDMARKS", 12)
+    monkeypatch.setattr(copies, "LANDMARKS", 12)
 
 
 @pytest.fixture

@@ -15,6 +15,7 @@ TASKS: "Registry[Task]" = Registry(
     __name__,
     {
         "clustering": ".clustering:CLUSTERING",
+        "clustering-without-k": ".clustering:CLUSTERING_WITHOUT_K",
         "classification": ".learning:CLASSIFICATION",
         "regression": ".learning:REGRESSION",
         "outliers": ".outliers:OUTLIERS",

@@ -14,7 +14,7 @@ from pathlib import Path, PureWindowsPath
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
-from netf_cli import __version__, progress
+from netf_cli import progress
 from netf_cli.datasets.catalogue import CATALOGUE, Entry, MissingData, entry_of
 from netf_cli.datasets.lookup import data_folders, download_folder, locate
 from netf_cli.errors import InputError, unknown_name
@@ -26,7 +26,6 @@ if TYPE_CHECKING:
 _TIMEOUT_SECONDS = 30
 _PAUSE_SECONDS = 600
 _CHUNK_BYTES = 1 << 16
-_HEADERS = {"User-Agent": f"netf/{__version__}"}  # Zenodo refuses the library's own.
 _TOO_MANY_REQUESTS = 429
 _BUSY = (_TOO_MANY_REQUESTS, 502, 503, 504)
 _TRIES = 5
@@ -188,15 +187,18 @@ def _asked_wait(response: Any) -> float:
 
 
 def _request(url: str, path: Path) -> None:
+    from importlib.metadata import version
+
     import pooch
     import requests
 
+    agent = {"User-Agent": f"netf/{version('netf')}"}  # Zenodo refuses the library's own.
     # pooch.retrieve would log to the terminal, so its downloader is called directly.
     downloader = pooch.HTTPDownloader(
         _Progress(f"Downloading {path.name}"),
         _CHUNK_BYTES,
         timeout=_TIMEOUT_SECONDS,
-        headers=_HEADERS,
+        headers=agent,
     )
     try:
         downloader(url, str(path), None)

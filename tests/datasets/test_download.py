@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 import requests
 
-from netf_cli import __version__, progress
+from netf_cli import progress
 from netf_cli.datasets import CATALOGUE, MissingData, download, fetch, load
 from netf_cli.files import user_cache
 from tests.datasets.examples import VALUES, brazil, put, ts_files, zipped
@@ -22,7 +22,7 @@ def strict(site, monkeypatch):
     serve = site.RequestHandlerClass.do_GET
 
     def answer(handler):
-        is_ours = handler.headers["User-Agent"] == f"netf/{__version__}"
+        is_ours = handler.headers["User-Agent"].startswith("netf/")
         refusal = state.answers.pop(0) if state.answers else None if is_ours else (403, {})
         if not refusal:
             return serve(handler)

@@ -30,6 +30,7 @@ FLAGGED = (
 )
 """A number with a publisher's flag, a limit's sign or a currency. K, M and B would scale it."""
 
+_MOST_CLASSES = 100
 _EXPONENT = r"([eE][+-]?\d+)?"
 _PLAIN_NUMBER = rf"^[+-]?((\d+\.?\d*|\.\d+){_EXPONENT}|(?i:inf|infinity))$"
 _SPACES = " '\u2019\u00a0\u202f"
@@ -158,15 +159,22 @@ def names(column: Column) -> NDArray[Any]:
 
 
 def numeric_labels(texts: Column, mark: str) -> Column:
-    """Labels that are measured numbers, such as 1.5, as numbers. Codes stay as they were typed."""
+    """Labels that are measured numbers, as numbers: some have decimals, or there are very many.
+
+    The codes of classes stay as they were typed.
+    """
     if not is_text(texts) or not looks_like_number(texts[:100]).any():
         return texts
     distinct = pc.unique(texts)
     found, text_rows = numbers(respelled(distinct, mark))
     known = found[np.isfinite(found)]
-    if len(text_rows) or (known == known.round()).all() or len(np.unique(known)) < len(known):
+    if len(text_rows) or len(np.unique(known)) < len(known) or matches(distinct, r"^0\d").any():
         return texts
-    return pa.array(found, from_pandas=True).take(pc.index_in(texts, distinct))
+    labels = pa.array(found, from_pandas=True).take(pc.index_in(texts, distinct))
+    if (known != known.round()).any():
+        return labels
+    is_counted = len(known) > _MOST_CLASSES and not (np.abs(found) >= 2**53).any()
+    return labels.cast(pa.int64()) if is_counted else texts
 
 
 def class_names(texts: Column) -> NDArray[Any]:

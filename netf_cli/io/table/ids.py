@@ -2,6 +2,9 @@
 
 from itertools import chain, combinations
 
+import pyarrow as pa
+import pyarrow.compute as pc
+
 from netf_cli.errors import InputError, option
 from netf_cli.io.raw import distinct_rows
 from netf_cli.io.table import columns
@@ -18,6 +21,9 @@ _CLEARLY_MORE = 1.2
 def find_ids(sample: Sample, plan: Plan, layout: str | None) -> None:
     if plan.time:
         _beside_times(sample, plan)
+        for one in (*plan.texts[:_MOST_CANDIDATES], *codes(sample, plan)):
+            if _starts_over(sample, one, [*plan.ids, *plan.time.values()]):
+                plan.identify(sorted([*plan.ids, one]))
     if plan.ids:
         return
     texts = [one for one in plan.texts if sample.count(one) > 1] or plan.texts
@@ -71,6 +77,24 @@ def _beside_times(sample: Sample, plan: Plan) -> None:
         one for one in pool if is_evident(one) and one != plan.label and [one] != plan.values
     ]
     plan.identify(evident[:1])
+
+
+def _starts_over(sample: Sample, column: int, key: list[int]) -> bool:
+    """Whether a column comes in blocks, and the second has the times of the first again.
+
+    Counts of rows miss this where the first series fills most of the sample, or more.
+    """
+    is_settled = sample.are_distinct(*key) and sample.table.n_rows == len(sample.head)
+    if is_settled or not (sample.repeats(column) and sample.comes_in_blocks(column)):
+        return False
+    name = sample.head[column][0]
+    first = distinct_rows(sample.head.filter(pc.equal(sample.head[column], name)).select(key))
+    for rows in sample.table.chunks([column, *key]):
+        if len(others := rows.filter(pc.not_equal(rows[0], name))[: len(first)]):
+            second = distinct_rows(others.remove_column(0))
+            n_new = len(distinct_rows(pa.concat_tables([first, second]))) - len(first)
+            return 2 * n_new < len(second) > 1
+    return False
 
 
 def possible_ids(sample: Sample, plan: Plan) -> list[int]:

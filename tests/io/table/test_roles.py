@@ -215,3 +215,17 @@ def test_wide_tables_pin_no_names_of_series_or_points(tmp_path, read, first, lat
     reading = open_input(tmp_path / "a.csv")
     reading.collection()
     assert by_id(read(later, **reading.pinned_options())) == {"c": [5, 6]}
+
+
+@pytest.mark.parametrize("sampled", [10, 26])
+def test_ids_are_found_past_the_sampled_rows(table, monkeypatch, sampled):
+    for module in ("raw", "formats.parquet"):
+        monkeypatch.setattr(f"netf_cli.io.{module}.HEAD_ROWS", sampled)
+    assert table(panel(who=["ann", "bo"], unit=["m", "m"])).ids.tolist() == ["ann", "bo"]
+
+
+def test_whole_labels_are_numbers_only_where_they_are_too_many_for_classes(read):
+    def labels(count):
+        return read("label,t1,t2\n" + "".join(f"{n},1,2\n" for n in range(count))).labels.tolist()
+
+    assert (labels(3), labels(200)) == (["0", "1", "2"], list(range(200)))

@@ -46,7 +46,7 @@ def ends(edges):
 
 
 def strengths(edges):
-    return np.bincount(np.r_[ends(edges)], np.tile(edges.weight, 2), len(edges.start) - 1)
+    return 1.0 * np.bincount(np.r_[ends(edges)], np.tile(edges.weight, 2), len(edges.start) - 1)
 
 
 def gathered(edges, budget=0.0):
@@ -75,7 +75,7 @@ def test_cells_give_the_costs_of_the_definition(shape, length):
     assert cost == pytest.approx(naive_costs(edges), rel=1e-8, abs=1e-25)
 
 
-@pytest.mark.parametrize("share", [0.002, 0.02, 0.5])
+@pytest.mark.parametrize("share", [0.0, 0.0001, 0.002, 0.02, 0.5])
 def test_cells_take_graphs_in_any_order_and_in_pieces(share):
     rng = np.random.default_rng(0)
     linked = np.tril(rng.random((200, 200)) < share, -1)

@@ -56,7 +56,7 @@ def span_first(columns: Matrix) -> tuple[Matrix, int]:
     This is Householder's QR, the longest column first. It uses up the `padded` columns.
     """
     size = columns.height
-    rotation, mirrors = new_identity(size), np.zeros((size, size), np.float64)
+    rotation, mirrors = new_identity(size), np.zeros((size + 1, size), np.float64)
     left_over = np.empty(max(columns.width, rotation.width), np.float64)
     rank = signed(0)
     _reflect(columns, mirrors[0], rank, rank, left_over)  # No mirror yet: this only measures.

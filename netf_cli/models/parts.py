@@ -41,6 +41,9 @@ _PARTS = ESTIMATORS | {
     "trees": "learning.trees:Trees",
     "ridge voter": "classify.ridge:RidgeVoter",
     "folded view": "outliers.folding:Folded",
+    "atlas": "cluster.views.placing:Atlas",
+    "regression": "cluster.views.placing:Regression",
+    "value sketch": "cluster.views.sketch:ValueSketch",
     "projection": "cluster.landmarks:Projection",
 }
 _NAMES = {f"netf_cli.{home}": name for name, home in _PARTS.items()}

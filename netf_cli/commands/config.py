@@ -64,7 +64,8 @@ class Config(ReadOptions):
     dgp: tuple[str, ...] = _names(
         "Processes, joined by commas; all is the NetF paper's eleven: wn, ar1-negative,"
         " ar1-positive, ar2, arima, arfima, setar, hmm, garch, egarch-logvar, inar."
-        " There are also egarch, cbf and synthetic-control.",
+        " There are also egarch, cbf and synthetic-control; and mnetf is six with two channels:"
+        " ibwn, cbwn, wvar, svar, wgarch, sgarch.",
         "all",
     )
     n: int = declared(100, "Series of each process.", least=1)

@@ -1,4 +1,4 @@
-"""Seeded series from the NetF paper's eleven processes, and from two labelled pattern sets."""
+"""Seeded series from NetF's eleven processes, MNetF's six, and two labelled pattern sets."""
 
 from netf_cli.simulate.processes import PAPER_PROCESSES, PROCESSES
 from netf_cli.simulate.run import simulate, simulated_batches

@@ -27,10 +27,12 @@ class Model(BaseModel):
     classes: ClassVar[tuple[str, ...]] = ()
     """The labels that successive series take in turn, where a process has several."""
     usual_length: ClassVar[int] = 10_000
+    channels: ClassVar[tuple[str, ...]] = ("value",)
 
     @abstractmethod
     def draw(self, generators: Generators, length: int) -> Floats:
-        """(series, length). A row depends on its own generator and index alone."""
+        """(series, length), or (channels, series, length). A series depends on its own generator
+        and index alone."""
 
     @property
     def burn_in(self) -> int:

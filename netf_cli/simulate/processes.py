@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from netf_cli.errors import InputError, unknown_name
+from netf_cli.simulate.bivariate import CorrelatedGarch, Var
 from netf_cli.simulate.counts import Inar, PoissonHmm
 from netf_cli.simulate.linear import Arfima, Arima
 from netf_cli.simulate.model import Model
@@ -34,10 +35,24 @@ PAPER_PROCESSES = {
     "inar": Process("INAR", Inar(alpha=0.5, rate=1)),
 }
 
+# Silva et al., arXiv 2301.02333.
+_WEAK, _STRONG = ((1, 0.1), (0.1, 1.5)), ((1, 0.86), (0.86, 1.5))
+
+MNETF_PROCESSES = {
+    "ibwn": Process("iBWN", Var()),
+    "cbwn": Process("cBWN", Var(noise=_STRONG)),
+    "wvar": Process("wVAR", Var(intercept=(2.5, 0.5), phi=((0.2, 0.1), (0.02, 0.1)), noise=_WEAK)),
+    "svar": Process("sVAR", Var(phi=((0.7, 0.3), (0.02, 0.8)), noise=_STRONG)),
+    "wgarch": Process("wGARCH", CorrelatedGarch(noise=_WEAK)),
+    "sgarch": Process("sGARCH", CorrelatedGarch(noise=_STRONG)),
+}
+_FAMILIES = {"all": PAPER_PROCESSES, "mnetf": MNETF_PROCESSES}
+
 PROCESSES = PAPER_PROCESSES | {
     "egarch": Process("EGARCH-returns", Egarch(**_EGARCH)),
     "cbf": Process("CBF", CylinderBellFunnel()),
     "synthetic-control": Process("SyntheticControl", ControlCharts()),
+    **MNETF_PROCESSES,
 }
 
 
@@ -53,14 +68,14 @@ def process_name(text: str) -> str:
     names = {spelling.casefold(): name for spelling, name in spellings.items()}
     if name := names.get(text.strip().casefold()):
         return name
-    raise unknown_name("process", text, ["all", *spellings])
+    raise unknown_name("process", text, [*_FAMILIES, *spellings])
 
 
 def process_names(processes: str | Iterable[str]) -> list[str]:
-    """Names, each once, for a list or comma-separated text; "all" is the paper's eleven."""
+    """Names, each once, for a list or comma-separated text, with "all" and "mnetf" spelt out."""
     names: list[str] = []
     for text in processes.split(",") if isinstance(processes, str) else processes:
-        names += PAPER_PROCESSES if text.strip().casefold() == "all" else [process_name(text)]
+        names += _FAMILIES.get(text.strip().casefold()) or [process_name(text)]
     if not names:
         raise InputError("name at least one process, or 'all'")
     return list(dict.fromkeys(names))

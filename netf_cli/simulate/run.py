@@ -57,7 +57,7 @@ def simulated_batches(
     """The series of `simulate`, in the same order, in batches of bounded size."""
     models = _models(process_names(processes), parameters or {})
     lengths = {name: m.usual_length if length is None else length for name, m in models.items()}
-    _check_sizes(n, list(lengths.values()), seed)
+    _check_sizes(n, list(lengths.values()), seed, _shared_channels(models))
     if n * sum(model.burn_in for model in models.values()) > MAX_BURN_IN_POINTS:
         raise InputError(f"{n:,} series of so persistent a process would take too long to burn in")
     done = 0
@@ -90,7 +90,14 @@ def _models(names: list[str], parameters: Parameters) -> dict[str, Model]:
     return {name: models[name] for name in names}
 
 
-def _check_sizes(n: int, lengths: list[int], seed: int) -> None:
+def _shared_channels(models: dict[str, Model]) -> int:
+    names = {len(model.channels): name for name, model in models.items()}
+    if len(names) > 1:
+        raise InputError(f"{names[2]} has two channels and {names[1]} has one; simulate them apart")
+    return next(iter(names))
+
+
+def _check_sizes(n: int, lengths: list[int], seed: int, n_channels: int) -> None:
     if n < 1:
         raise InputError(f"the number of series must be at least 1, not {n}")
     if seed < 0:
@@ -100,7 +107,7 @@ def _check_sizes(n: int, lengths: list[int], seed: int) -> None:
             raise InputError(
                 f"the length must be from {MIN_LENGTH} to {MAX_LENGTH:,}, not {length}"
             )
-    series, points = n * len(lengths), n * sum(lengths)
+    series, points = n * len(lengths), n * sum(lengths) * n_channels
     if series > MAX_SERIES or points > MAX_POINTS:
         raise InputError(
             f"{series:,} series with {points:,} points in all are too many;"
@@ -115,9 +122,10 @@ def _draw(name: str, model: Model, length: int, seed: int, indices: range) -> Co
         raise InputError(f"parameters of {name}: the values overflow; choose smaller ones")
     labels = model.classes or (PROCESSES[name].label,)
     return Collection(
-        data=np.ascontiguousarray(values).reshape(1, -1),
+        data=np.ascontiguousarray(values).reshape(len(model.channels), -1),
         offsets=offsets_of(np.full(len(indices), length)),
         ids=np.array([f"{name}_{index}" for index in indices], dtype=object),
         labels=np.array([labels[index % len(labels)] for index in indices], dtype=object),
+        channels=model.channels,
         source="simulated series",
     )

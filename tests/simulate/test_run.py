@@ -19,13 +19,14 @@ def test_all_is_the_papers_eleven_in_its_notation():
 @pytest.mark.parametrize("length", [2, 3001])
 @pytest.mark.parametrize("name", PROCESSES)
 def test_a_series_depends_only_on_seed_process_and_index(name, length, monkeypatch):
-    together = simulate(["ar2", "wn", name], 9, length, 5)
+    others = ["svar", "ibwn"] if len(PROCESSES[name].model.channels) > 1 else ["ar2", "wn"]
+    together = simulate([*others, name], 9, length, 5)
     monkeypatch.setattr(run, "_BATCH_SERIES", 3)
     alone = simulate(name, 7, length, 5, n_jobs=2)
     same = together.take(np.isin(together.ids, alone.ids))
-    assert np.array_equal(alone.values, same.values)
+    assert np.array_equal(alone.data, same.data)
     assert np.array_equal(alone.labels, same.labels)
-    assert not np.array_equal(alone.values, simulate(name, 7, length, 6).values)
+    assert not np.array_equal(alone.data, simulate(name, 7, length, 6).data)
 
 
 def test_series_and_processes_share_no_random_numbers():

@@ -34,9 +34,7 @@ def _compute(
     zscore: bool = False,
     quantiles: int = limits.QUANTILES.default,
 ) -> Floats:
-    longest = int(series.lengths.argmax())
-    if series.lengths[longest] > limits.MAX_LENGTH:
-        raise series.error(str(limits.TooLarge(limits.TOO_LONG)), longest)
+    limits.check_lengths(series)
     blocks = []
     for graph in graphs:
         settings = {"quantiles": quantiles} if graph == "qg" else {"zscore": zscore}

@@ -20,6 +20,11 @@ class Batch(NamedTuple):
     directed: bool
 
 
+def as_batch(links: Links, directed: bool = False) -> Batch:
+    """A batch of one graph."""
+    return Batch(links, np.array([[0, 0], [len(links.start), len(links.target)]]), directed)
+
+
 def batches(build: Callable[..., Batch], offsets: Ints, *data: Any) -> Iterator[Batch]:
     """All series' graphs, from a kernel (first series, offsets, *data) that fills one batch."""
     first = 0

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from netf_cli.collection import Collection, Floats, Ints
-from netf_cli.graphs.batch import Batch, summed_arcs
+from netf_cli.graphs.batch import Batch, as_batch, summed_arcs
 from netf_cli.graphs.links import Links, Nodes
 from netf_cli.jit import kernel, signed, unsigned
 from netf_cli.settings import Setting
@@ -107,7 +107,7 @@ class Graph:
             links = summed_arcs(source, target, self.weights, self.n_nodes)
         else:
             links = Links(self._start, self._target, self.weights)
-        return Batch(links, np.array([[0, 0], [self.n_nodes + 1, len(self.edges)]]), self.directed)
+        return as_batch(links, self.directed)
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """The sizes past which a series is refused, before memory runs out."""
 
+from netf_cli.collection import Collection
 from netf_cli.errors import InputError, option, worded
 from netf_cli.settings import Setting
 
@@ -10,7 +11,6 @@ MAX_QUANTILES = 10_000
 
 QUANTILES = Setting("quantiles", int, 50, "Nodes of the quantile graph.", 1, MAX_QUANTILES + 1)
 
-TOO_LONG = f"it has more than {MAX_LENGTH:,} points"
 TOO_MUCH_WALKING = (
     f"finding its graphs' communities would take more than {MAX_WALK_STEPS:.0e} steps, as for long"
     " smooth or wandering curves"
@@ -29,6 +29,28 @@ class TooLarge(InputError):
         cut = worded("--window", "netf.read(X, window=...)")
         thin = worded("`netf sample`", "netf.adaptive_sample")
         return f"{self.args[0]}; {lower}cut it up with {cut}, or thin it out with {thin}"
+
+
+def check_lengths(series: Collection, most: int | None = None, purpose: str = "") -> None:
+    """Refuse a series of more points than `most`, which `purpose` explains, or than any graph's."""
+    longest, most = int(series.lengths.argmax()), MAX_LENGTH if most is None else most
+    if series.lengths[longest] > most:
+        raise series.error(str(TooLarge(f"it has more than {most:,} points{purpose}")), longest)
+
+
+def check_channels(series: Collection, name: str, most: int) -> int:
+    """Refuse too few or too many for a feature set that compares them. Returns their pairs."""
+    count, choose = len(series.channels), option("value_columns")
+    if count < 2:
+        raise series.error(
+            f"{name} compares channels, but there is only one; name two or more with {choose},"
+            " or take another feature set"
+        )
+    if count > most:
+        raise series.error(
+            f"{name} takes at most {most:,} channels, not {count:,}; choose some with {choose}"
+        )
+    return count * (count - 1) // 2
 
 
 def too_dense(graph: str, setting: str = "", index: int = 0) -> TooLarge:

@@ -36,7 +36,7 @@ def multilayer_graph(Y: Any) -> Graph:
     if any(len(one.values) != length for one in series):
         raise InputError("the channels must have the same number of points")
     values = np.array([one.values for one in series])
-    earlier, later = _edges(values)
+    earlier, later = edge_ends(values)
     start, target, _ = summed_arcs(later, earlier, np.ones(len(later)), values.size)
     nodes = {
         "channel": np.repeat(names, length),
@@ -66,7 +66,7 @@ def _channels(Y: Any) -> tuple[list[Any], list[Any]]:
     return names, channels
 
 
-def _edges(values: Floats) -> tuple[Nodes, Nodes]:
+def edge_ends(values: Floats) -> tuple[Nodes, Nodes]:
     """Each edge's lower and higher node."""
     n_channels, length = values.shape
     refusal = too_dense("multilayer graph")

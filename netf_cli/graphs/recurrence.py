@@ -149,13 +149,13 @@ def squared_distances(states: States, state: int, first: int) -> Any:
 
 
 @inline
-def _closer(distances: Any, limit: float, n_lanes: int) -> int:
+def closer(distances: Any, limit: float, n_lanes: int) -> int:
     """A bit for each of the first `n_lanes` that is below the limit."""
     return signed(lanes.below(distances, lanes.splat(limit))) & ((1 << min(n_lanes, WIDTH)) - 1)
 
 
 @inline
-def _lowest_bit(bits: int) -> int:
+def lowest_bit(bits: int) -> int:
     return lanes.count_bits(~bits & (bits - 1))
 
 
@@ -171,11 +171,11 @@ def _between(states: States, bounds: Floats, room: Floats) -> tuple[Ints, Floats
         for first in range(0, state, WIDTH):
             distances, n_lanes = squared_distances(states, state, first), state - first
             for bound in range(4):
-                counts[bound] += lanes.count_bits(_closer(distances, bounds[bound], n_lanes))
-            inside = _closer(distances, bounds[2], n_lanes)
-            inside &= ~_closer(distances, bounds[1], n_lanes)
+                counts[bound] += lanes.count_bits(closer(distances, bounds[bound], n_lanes))
+            inside = closer(distances, bounds[2], n_lanes)
+            inside &= ~closer(distances, bounds[1], n_lanes)
             while inside:
-                room[n_kept] = lanes.lane(distances, _lowest_bit(inside))
+                room[n_kept] = lanes.lane(distances, lowest_bit(inside))
                 n_kept += n_inside & skipped == 0
                 n_inside += 1
                 inside &= inside - 1
@@ -197,9 +197,9 @@ def _links(states: States, limit: float) -> tuple[Nodes, Nodes]:
             break
         target = with_room(target, n_edges, state)
         for first in range(0, state, WIDTH):
-            close = _closer(squared_distances(states, state, first), limit, state - first)
+            close = closer(squared_distances(states, state, first), limit, state - first)
             while close:
-                target[n_edges] = first + _lowest_bit(close)
+                target[n_edges] = first + lowest_bit(close)
                 n_edges += 1
                 close &= close - 1
         start[state + 1] = n_edges

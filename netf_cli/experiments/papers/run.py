@@ -23,6 +23,11 @@ _REAL = "real"
 def run_experiment(experiment: Experiment, protocol: Protocol, folder: Path) -> list[str]:
     """Write the config's table and figures in `folder`, and return the lines to print."""
     outcome = compute(experiment, protocol, {})
+    if experiment.paper is None and outcome.published is not None:
+        # No report of `netf reproduce` compares this table, so it holds the published cells itself.
+        theirs = outcome.published.drop(columns=tables.NOTE).add_prefix("published_")
+        both = outcome.table.drop(columns=tables.NOTE).join(theirs)
+        outcome.tables[experiment.name] = both.join(outcome.table[tables.NOTE])
     outcome.write(folder)
     title = outcome.experiment.title or outcome.experiment.name
     return [title, *_printed(outcome.table.reset_index()), *missing_lines(outcome.missing)]

@@ -19,5 +19,6 @@ TASKS: "Registry[Task]" = Registry(
         "classification": ".learning:CLASSIFICATION",
         "regression": ".learning:REGRESSION",
         "outliers": ".outliers:OUTLIERS",
+        "features": ".feature_sets:FEATURE_SETS",
     },
 )

@@ -50,7 +50,10 @@ def run_evaluation(evaluation: Evaluation, protocol: Protocol, folder: Path) -> 
     tables = {name: _beside_peers(pd.DataFrame(rows), TASKS[name]) for name, rows in scores.items()}
     contests = {
         name: against_peers(
-            table, _peers(TASKS[name]).columns, evaluation.totals, TASKS[name].is_error
+            table,
+            [*_peers(TASKS[name]).columns, *TASKS[name].rivals],
+            evaluation.totals,
+            TASKS[name].is_error,
         )
         for name, table in tables.items()
     }

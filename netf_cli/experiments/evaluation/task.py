@@ -35,6 +35,8 @@ class Task:
     """Whether to pass over the sets that have no TRAIN and TEST."""
     is_error: bool = False
     """Whether less is better. Errors have each set's unit, so their mean is geometric."""
+    rivals: tuple[str, ...] = ()
+    """Columns of `score` that are summed up as peers are."""
 
 
 def variants(views: Sequence[str]) -> Iterator[tuple[str, Sequence[str]]]:

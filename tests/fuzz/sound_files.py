@@ -76,7 +76,7 @@ def sound_files():
     for orient in ("records", "columns", "index", "split"):
         files[f"{orient}.json"] = COLUMNS.to_json(orient=orient, date_format="iso").encode()
     split = {"A_TRAIN.ts": files["a.ts"], "A_TEST.ts": files["a.ts"]}
-    classes = {f"{kind}/{n}.csv": files["columns.csv"] for n, kind in enumerate("uv")}
+    classes = {f"{kind}/{n}.csv": b"date,y\n2020-01,4\n2020-02,1\n" for n, kind in enumerate("uv")}
     return files | {
         "lists.parquet": LISTS.to_parquet(),
         "lists.jsonl": LISTS.to_json(orient="records", lines=True).encode(),

@@ -45,7 +45,8 @@ class FeatureClassifier(ClassifierMixin, ViewEstimator):
     """
 
     VIEWS: ClassVar = {
-        "kernels": PLANE,
+        # The other views see the long patterns, and views that err differently add the most.
+        "kernels": PLANE._replace(reach=2 / 3),
         "shape-kernels": PLANE,
         # Classes take up ranges of these columns, which no plane cuts out.
         "intervals": Recipe((CurvedRidge,), fenced=False),

@@ -66,11 +66,13 @@ class _Bank(NamedTuple):
 class MixedKernels:
     """The kernels on sums and differences of the channels, at fewer dilations for short series."""
 
-    def __init__(self, shape: bool, series: Collection, seed: int, smooth: bool) -> None:
+    def __init__(
+        self, shape: bool, series: Collection, seed: int, smooth: bool, reach: float
+    ) -> None:
         points = np.median(series.lengths) * len(series.channels)
         share = np.sqrt(min(1, points / _POINTS_FOR_MOST))
-        n_dilations = max(4, round(share * _MOST_DILATIONS[shape]))
-        self._bank = _fit(n_dilations, shape, series, seed, smooth=smooth)
+        n_dilations = max(4, round(share * reach * _MOST_DILATIONS[shape]))
+        self._bank = _fit(n_dilations, shape, series, seed, smooth=smooth, reach=reach)
         self._statistics = len(_statistics(shape))
         self.width = n_dilations * len(HEAVY_TAPS) * self._statistics
 
@@ -106,9 +108,10 @@ def _fit(
     seed: int,
     zscore: bool = False,
     smooth: bool = True,
+    reach: float = 1,
 ) -> _Bank:
     widest = max(1, (np.median(series.lengths) - 1) / (TAPS - 1))
-    dilations = np.geomspace(1, widest, n_dilations).astype(np.int64)
+    dilations = np.geomspace(1, widest**reach, n_dilations).astype(np.int64)
     spans = np.where(smooth & (shape | (np.arange(n_dilations) % 2 == 1)), dilations, 1)
     random = np.random.default_rng([seed, n_dilations])
     draws = random.integers(len(series), size=(n_dilations, len(HEAVY_TAPS), _THRESHOLDS, 1))

@@ -25,6 +25,7 @@ class Recipe(NamedTuple):
 
     learners: Sequence[Kind] = (Ridge, CurvedRidge, Trees)
     fenced: bool = True
+    reach: float = 1
 
 
 PLANE = Recipe((Ridge,), fenced=False)
@@ -67,8 +68,8 @@ class ViewEstimator(Predictor):
         lesson = Lesson(series, targets, seed_of(self.random_state))
 
         def trained(name: str) -> Voter:
-            learners, fenced = self.VIEWS.get(name, Recipe())
-            view = View(name, lesson.seed, fenced, single=True, settings=settings)
+            learners, fenced, reach = self.VIEWS.get(name, Recipe())
+            view = View(name, lesson.seed, fenced, single=True, settings=settings, reach=reach)
             return Voter(view, learners, lesson, self.n_jobs)
 
         with repeatable_algebra():

@@ -41,9 +41,19 @@ _CHUNK_POINTS = 1 << 18
 class View:
     """The columns of a feature set, centred and scaled as they are on the series first seen.
 
-    `fenced` keeps the distances within columns of any scale (see `Fences`). Without it, columns in
-    the series' own unit are ranked. `single` gives tables in single precision. Without `smooth`,
-    kernels read single points at all dilations, and so see more fine detail and more noise.
+    Parameters
+    ----------
+    fenced
+        Keep the distances within columns of any scale (see `Fences`). Otherwise columns in the
+        series' own unit are ranked.
+    single
+        Give tables in single precision.
+    settings
+        Those of the feature set.
+    smooth
+        Let wide kernels read local means. Without it they see more fine detail, and more noise.
+    reach
+        The share of the kernels' dilations to use, from the finest.
     """
 
     def __init__(
@@ -54,14 +64,15 @@ class View:
         single: bool = False,
         settings: Mapping[str, Any] | None = None,
         smooth: bool = True,
+        reach: float = 1,
     ) -> None:
         self.name, self._seed, self._fenced, self._single = name, seed, fenced, single
-        self._smooth = smooth
+        self._smooth, self._reach = smooth, reach
         self._given = values_of(SETS[name].settings, settings or {})
 
     def fit_transform(self, series: Collection, n_jobs: int | None) -> Table:
         """(series, columns), with a mean squared norm of 1 unless all series look alike."""
-        self._source = _source_of(self.name, series, self._seed, self._given, self._smooth)
+        self._source = self._source_for(series)
         self._kept = None
         if (width := self._source.width) > MAX_COLUMNS:
             self._kept = np.sort(np.random.default_rng(self._seed).permutation(width)[:MAX_COLUMNS])
@@ -100,8 +111,18 @@ class View:
             ranks = None if quantiles is None else Ranks(quantiles, np.zeros(len(columns)))
             state |= {"_source": source, "_kept": columns, "_taming": ranks}
             state |= {"_seed": state.pop("_settings").seed, "_fenced": False, "_single": False}
-            state |= {"_given": {}, "_smooth": False}
+            state |= {"_given": {}, "_smooth": False, "_reach": 1}
         vars(self).update(state)
+
+    def _source_for(self, series: Collection) -> "MixedKernels | CoarseIntervals | _WholeSet":
+        name, seed, given = self.name, self._seed, self._given
+        usual = given == values_of(SETS[name].settings, {})
+        if usual and name in ("kernels", "shape-kernels"):
+            return MixedKernels(name == "shape-kernels", series, seed, self._smooth, self._reach)
+        if usual and name == "intervals":
+            return CoarseIntervals(series)
+        states = fit_states(series, name, FeatureSettings(seed=seed, **given))
+        return _WholeSet(name, len(series.channels), list(states.values()), given)
 
     def _mapped(self, function: Callable[[Any], Floats], series: Collection) -> Floats:
         return function(self._table(series))
@@ -161,15 +182,3 @@ class _WholeSet:
     def _parts(self) -> list[Part]:
         parts = parts_of(self._name, self._n_channels, FeatureSettings(**self._given), {})
         return [replace(part, state=state) for part, state in zip_longest(parts, self._states)]
-
-
-def _source_of(
-    name: str, series: Collection, seed: int, given: dict[str, Any], smooth: bool
-) -> MixedKernels | CoarseIntervals | _WholeSet:
-    usual = given == values_of(SETS[name].settings, {})
-    if usual and name in ("kernels", "shape-kernels"):
-        return MixedKernels(name == "shape-kernels", series, seed, smooth)
-    if usual and name == "intervals":
-        return CoarseIntervals(series)
-    states = fit_states(series, name, FeatureSettings(seed=seed, **given))
-    return _WholeSet(name, len(series.channels), list(states.values()), given)

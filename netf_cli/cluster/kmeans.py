@@ -17,9 +17,11 @@ from netf_cli.cluster.silhouette import silhouettes
 from netf_cli.collection import Collection, Floats, Ints
 from netf_cli.errors import InputError
 from netf_cli.magnitudes import check_magnitudes
-from netf_cli.scaling import rescaled, safe_exponent
+from netf_cli.scaling import rescaled, safe_exponent, standardised
+from netf_cli.transform.familiarity import Familiarity
+from netf_cli.transform.predictor import Predictor
 from netf_cli.transform.spaces import Space
-from netf_cli.transform.validation import SeriesEstimator, seed_of, validated_series
+from netf_cli.transform.validation import seed_of, validated_series
 
 STARTS = 10
 MAX_ITER = 100
@@ -29,7 +31,7 @@ _SERIES_FOR_SILHOUETTE = 1000
 _LANDMARKS = 32
 
 
-class DistanceKMeans(ClusterMixin, SeriesEstimator):
+class DistanceKMeans(ClusterMixin, Predictor):
     """k-means whose centres are DBA averages under DTW, means under the Euclidean and Fourier
     distances, and medoids under any other. No cluster is empty, and the largest is number 0.
 
@@ -43,6 +45,8 @@ class DistanceKMeans(ClusterMixin, SeriesEstimator):
     max_iter : int
         The most rounds of moving centres and assigning series in one start.
     random_state : int, RandomState or None
+    zscore : bool
+        Give each series mean 0 and variance 1 first, so that only shapes count.
 
     Attributes
     ----------
@@ -61,6 +65,8 @@ class DistanceKMeans(ClusterMixin, SeriesEstimator):
     ([0, 0, 1], 2.0, 3.0)
     """
 
+    zscore = False
+
     def __init__(
         self,
         n_clusters: int = 8,
@@ -73,6 +79,7 @@ class DistanceKMeans(ClusterMixin, SeriesEstimator):
         random_state: Any = 0,
         n_jobs: int = 1,
         missing: str | None = None,
+        zscore: bool = False,
     ) -> None:
         self.n_clusters = n_clusters
         self.dist = dist
@@ -84,10 +91,11 @@ class DistanceKMeans(ClusterMixin, SeriesEstimator):
         self.random_state = random_state
         self.n_jobs = n_jobs
         self.missing = missing
+        self.zscore = zscore
 
     def fit(self, X: Any, y: Any = None) -> Self:
         space = Space(self.dist, self.rho, self.window, self.band, self.n_jobs)
-        series = validated_series(self, X, reset=True)
+        series = self._prepared(validated_series(self, X, reset=True))
         _check_settings(series, self.n_clusters, self.n_init, self.max_iter)
         seed = seed_of(self.random_state)
         run = _best_run(
@@ -98,6 +106,7 @@ class DistanceKMeans(ClusterMixin, SeriesEstimator):
         centres = [centre[0] if len(centre) == 1 else centre for centre in run.centres]
         one_length = len({centre.shape for centre in centres}) == 1
         self.cluster_centers_ = np.array(centres) if one_length else centres
+        self._familiarity = Familiarity(seed).fit(series, self.n_jobs)
         return self
 
     def predict(self, X: Any) -> Ints:
@@ -110,8 +119,14 @@ class DistanceKMeans(ClusterMixin, SeriesEstimator):
         with np.errstate(over="ignore"):
             return -float(np.square(distances).sum())
 
+    def _strangeness(self, series: Collection) -> Floats:
+        return super()._strangeness(self._prepared(series))
+
+    def _prepared(self, series: Collection) -> Collection:
+        return standardised(series) if self.zscore else series
+
     def _nearest(self, X: Any) -> tuple[Floats, Ints]:
-        series = validated_series(self, X, reset=False)
+        series = self._prepared(validated_series(self, X, reset=False))
         check_magnitudes(series, "k-means", together=True)
         centres = Collection.from_series(list(self.cluster_centers_), channels=series.channels)
         return self._space.nearest(self._space.compress(series, self._length), centres, 1)
@@ -128,30 +143,30 @@ def cluster_by_distance(
     max_iter: int = MAX_ITER,
     random_state: int = 0,
     n_jobs: int = 1,
+    zscore: bool = False,
 ) -> Clustering:
     """Cluster as `DistanceKMeans` does, with scores and a map. Without `k`, silhouettes choose."""
     space = Space(dist, rho, window, band, n_jobs)
-    _check_settings(collection, 1 if k is None else k, n_init, max_iter)
-    series, seed = space.compress(collection), seed_of(random_state)
-
-    def clusters_for(k: int, starts: int) -> Ints:
-        return _best_run(series, space, k, starts, max_iter, seed).labels
-
+    model = DistanceKMeans(1, dist, rho, window, band, n_init, max_iter, random_state, n_jobs)
+    series = model.set_params(zscore=zscore)._prepared(collection)
+    _check_settings(series, 1 if k is None else k, n_init, max_iter)
+    series, seed = space.compress(series), seed_of(random_state)
     k_scores = {}
     if k is None:
-        ks = k_candidates(len(series))
-        trials = [clusters_for(one, min(n_init, _STARTS_TO_CHOOSE_K)) for one in ks]
+        ks, starts = k_candidates(len(series)), min(n_init, _STARTS_TO_CHOOSE_K)
+        trials = [_best_run(series, space, one, starts, max_iter, seed).labels for one in ks]
         widths = _silhouettes(series, space, trials, seed)
         k, k_scores = ks[np.nan_to_num(widths, nan=-1).argmax()], dict(zip(ks, widths, strict=True))
-    clusters = clusters_for(k, n_init)
+    clusters = model.set_params(n_clusters=k).fit(collection).labels_
     scores = agreement(collection.labels, clusters)
     scores["silhouette"] = _silhouettes(series, space, [clusters], seed)[0]
     if as_points := space.distance.points:
-        return Clustering(clusters, k, scores, as_points(series), k_scores)
+        return Clustering(clusters, k, scores, as_points(series), k_scores, model=model)
     notes = []
     if len(series) > _SERIES_FOR_SILHOUETTE:
         notes.append(f"Silhouettes are those of {_SERIES_FOR_SILHOUETTE:,} series drawn at random.")
-    return Clustering(clusters, k, scores, _coordinates(series, space, seed), k_scores, notes)
+    points = _coordinates(series, space, seed)
+    return Clustering(clusters, k, scores, points, k_scores, notes, model=model)
 
 
 def _check_settings(series: Collection, k: int, n_init: int, max_iter: int) -> None:

@@ -18,9 +18,10 @@ from netf_cli.cluster.views.copies import LANDMARKS, distinct_series
 from netf_cli.cluster.views.fitting import fit_map
 from netf_cli.cluster.views.placing import Atlas, Regression, nearest_centres
 from netf_cli.cluster.views.separation import WEAK
-from netf_cli.collection import Collection, Ints
+from netf_cli.collection import Collection, Floats, Ints
 from netf_cli.errors import InputError
 from netf_cli.parallel import repeatable_algebra
+from netf_cli.scaling import standardised
 from netf_cli.transform.familiarity import Familiarity
 from netf_cli.transform.predictor import Predictor
 from netf_cli.transform.validation import seed_of, validated_series
@@ -40,6 +41,8 @@ class SeriesClusterer(ClusterMixin, Predictor):
         Threads; -1 is all cores. The result does not depend on it.
     missing : "drop", "interpolate" or None
         What to do with gaps inside a series. None refuses them.
+    zscore : bool
+        Give each series mean 0 and variance 1 first, so that only shapes count.
 
     Attributes
     ----------
@@ -73,21 +76,25 @@ class SeriesClusterer(ClusterMixin, Predictor):
     ([0, 0, 0, 1, 1], [1])
     """
 
+    zscore = False
+
     def __init__(
         self,
         n_clusters: int | None = None,
         random_state: Any = 0,
         n_jobs: int | None = 1,
         missing: str | None = None,
+        zscore: bool = False,
     ) -> None:
         self.n_clusters = n_clusters
         self.random_state = random_state
         self.n_jobs = n_jobs
         self.missing = missing
+        self.zscore = zscore
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Cluster the series. `y` is ignored."""
-        series = validated_series(self, X, reset=True)
+        series = self._prepared(validated_series(self, X, reset=True))
         self._check_k(series)
         rows, places = distinct_series(series)
         k = None if self.n_clusters is None else int(self.n_clusters)
@@ -115,9 +122,15 @@ class SeriesClusterer(ClusterMixin, Predictor):
 
     def _answers(self, series: Collection) -> dict[str, Any]:
         with repeatable_algebra():
-            points, strays = self._atlas.place(series, self.n_jobs)
+            points, strays = self._atlas.place(self._prepared(series), self.n_jobs)
             clusters, confidence = nearest_centres(points, self.cluster_centers_)
         return {"predicted": clusters, "confidence": np.where(strays, 0.0, confidence)}
+
+    def _strangeness(self, series: Collection) -> Floats:
+        return super()._strangeness(self._prepared(series))
+
+    def _prepared(self, series: Collection) -> Collection:
+        return standardised(series) if self.zscore else series
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         if "_regression" in state:  # Older pickles hold scikit-learn's KernelRidge, and no atlas.
@@ -135,9 +148,11 @@ class SeriesClusterer(ClusterMixin, Predictor):
         check_k(k, len(series), series.source)
 
 
-def cluster_series(collection: Collection, k: int | None, seed: int, n_jobs: int) -> Clustering:
+def cluster_series(
+    collection: Collection, k: int | None, seed: int, n_jobs: int, zscore: bool = False
+) -> Clustering:
     """`SeriesClusterer`'s clusters, scored against the collection's labels if it has any."""
-    model = SeriesClusterer(k, seed, n_jobs).fit(collection)
+    model = SeriesClusterer(k, seed, n_jobs, zscore=zscore).fit(collection)
     scores = agreement(collection.labels, model.labels_)
     scores["silhouette"] = silhouette(model.embedding_, model.labels_, n_jobs)
     return Clustering(

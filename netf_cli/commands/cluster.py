@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,17 +14,23 @@ from netf_cli.commands.config import DISTANCE, READING, Config
 from netf_cli.commands.feature_file import FeatureFile, HoldsFeatures
 from netf_cli.commands.inputs import opened, understood
 from netf_cli.commands.outputs import (
-    CLUSTER_FILES,
+    Result,
     check_folder,
     destination,
     result_folder,
 )
 from netf_cli.commands.running import computing, distance_keys, plain_features, using, view_line
+from netf_cli.commands.saving import check_save, saving, wrote
 from netf_cli.errors import InputError, option
 from netf_cli.features.columns import meanings, set_names, settings_of
 from netf_cli.features.extract import feature_batches
+from netf_cli.features.feature_set import ZSCORE
 from netf_cli.io.reading import Reading
 from netf_cli.io.writing import write_table
+
+RESULT = Result(
+    "cluster", ("report.html", "scores.csv", "assignments.csv", "confidence.csv", "k_scores.csv")
+)
 
 _SHARED = ("input", "method", "k", "report")
 _SEARCH = ("starts", "repetitions")
@@ -35,7 +42,8 @@ def run(config: Config) -> Iterator[str]:
         return experiment.run(config)
     for_series = _with_method(config, "views")
     keys, reading = _method_keys(for_series), opened(config)
-    check_folder(destination(config, "cluster"), config, reading.paths)
+    check_folder(destination(config, "cluster"), config, reading.paths, RESULT)
+    check_save(config, reading.paths)
     try:
         series = reading.collection()
     except HoldsFeatures as found:
@@ -47,8 +55,8 @@ def _cluster_series(
     config: Config, keys: list[str], reading: Reading, series: Collection
 ) -> Iterator[str]:
     what = f"netf cluster --method {config.method}"
-    tuning = settings_of(config.set) if config.method == "paper" else ()
-    config = yield from using(config, (*_SHARED, *READING, *keys), what, tuning)
+    tuning = settings_of(config.set) if config.method == "paper" else (ZSCORE,)
+    config = yield from using(config, (*_SHARED, "save", *READING, *keys), what, tuning)
     yield from understood(reading)
 
     k, described = _wanted_k(config, series), None
@@ -59,13 +67,15 @@ def _cluster_series(
             series, features = _features(series, sets, config, refused)
             yield from (f"Skipped {reason}" for reason in refused)
             found = _by_features(series, features, config)
+            if config.save:
+                found = replace(found, model=_feature_model(series, found.k, config))
             described = features, meanings(sets, series.channels)
         elif config.method == "kmeans":
             found = _by_distance(series, k, config)
         else:
             from netf_cli.cluster.series_clusterer import cluster_series
 
-            found = cluster_series(series, k, config.seed, config.jobs)
+            found = cluster_series(series, k, config.seed, config.jobs, config.tuning["zscore"])
     yield from _deliver(series, found, described, config)
 
 
@@ -74,6 +84,11 @@ def _cluster_feature_file(config: Config, table: FeatureFile) -> Iterator[str]:
     name = profiles.source
     if config.method != "paper":
         raise InputError(f"{name} holds features, but --method {config.method} needs series")
+    if config.save:
+        raise InputError(
+            f"{name} holds features, but {option('save')} needs the series that they came from:"
+            f" cluster those with {option('set')}"
+        )
     keys = (*_SHARED, *_SEARCH, "decimal", "encoding", "sheet")
     config = yield from using(config, keys, "a table of features")
     yield f"{name}: a table of {features.shape[1]:,} features of {len(features):,} series"
@@ -91,7 +106,7 @@ def _deliver(
     config: Config,
 ) -> Iterator[str]:
     out = destination(config, "cluster")
-    with result_folder(out, config, CLUSTER_FILES) as folder:
+    with saving(found.model, config), result_folder(out, config, RESULT) as folder:
         for name, table in _tables(series, found):
             write_table(table, folder / name)
         if config.report:
@@ -101,12 +116,12 @@ def _deliver(
             settings = config.settings()
             write_cluster_report(folder / "report.html", series, found, features, words, settings)
     yield from _lines(found, config, _wanted_k(config, series))
-    yield f"Wrote {out}"
+    yield wrote(out, config)
 
 
 def _with_method(config: Config, default: str) -> Config:
     """The config with its method spelt out: the one asked for, or the one its options imply."""
-    for_paper = config.given("set", *config.tuning, "repetitions")
+    for_paper = config.given("set", *sorted(config.tuning.keys() - {"zscore"}), "repetitions")
     for_kmeans = config.given(*DISTANCE)
     if for_paper and for_kmeans and not config.method:
         paper, kmeans = option(for_paper[0]), option(for_kmeans[0])
@@ -141,16 +156,34 @@ def _features(
     numbered = replace(series, labels=np.arange(len(series)))
     settings, skipped = config.feature_settings, refused if config.skip_bad else None
     (table,) = feature_batches([numbered], sets, settings, config.jobs, skipped)
-    kept = table.pop("label")
-    return series.take(kept) if refused else series, table.set_index("id")
+    if refused:
+        series = replace(series.take(table["label"]), left_out=(*series.left_out, *refused))
+    return series, table.set_index("id")[list(meanings(sets, series.channels))]
 
 
 def _by_features(series: Collection, features: pd.DataFrame, config: Config) -> Clustering:
     from netf_cli.cluster.paper import cluster_features
 
-    k, search = _wanted_k(config, series), config.settings()
-    search = {key: search[key] for key in (*_SEARCH, "seed") if key in search}
-    return cluster_features(features, k, series.labels, **search, n_jobs=config.jobs)
+    k, search = _wanted_k(config, series), _search(config)
+    return cluster_features(
+        features, k, series.labels, **search, seed=config.seed, n_jobs=config.jobs
+    )
+
+
+def _feature_model(series: Collection, k: int, config: Config) -> Any:
+    """The same clusters once more, with what it takes to put new series into them."""
+    from netf_cli.cluster.feature_kmeans import FeatureKMeans
+    from netf_cli.transform.netf import NetF
+
+    features = NetF(config.set, random_state=config.seed, settings=dict(config.tuning))
+    model = FeatureKMeans(
+        k, features, **_search(config), random_state=config.seed, n_jobs=config.jobs
+    )
+    return model.fit(series)
+
+
+def _search(config: Config) -> dict[str, Any]:
+    return {key: value for key in _SEARCH if (value := getattr(config, key))}
 
 
 def _by_distance(series: Collection, k: int | None, config: Config) -> Clustering:
@@ -159,15 +192,21 @@ def _by_distance(series: Collection, k: int | None, config: Config) -> Clusterin
     space = config.dist, config.rho, config.dtw_window, config.band
     starts = config.starts or STARTS
     return cluster_by_distance(
-        series, k, *space, starts, random_state=config.seed, n_jobs=config.jobs
+        series,
+        k,
+        *space,
+        starts,
+        random_state=config.seed,
+        n_jobs=config.jobs,
+        zscore=config.tuning["zscore"],
     )
 
 
 def _tables(series: Collection, found: Clustering) -> Iterator[tuple[str, pd.DataFrame]]:
-    yield "assignments.csv", pd.DataFrame({"id": series.ids, "cluster": found.clusters})
+    yield "assignments.csv", series.id_table().assign(cluster=found.clusters)
     yield "scores.csv", pd.DataFrame({name: [found.scores[name]] for name in _SCORES})
     if found.confidence is not None:
-        yield "confidence.csv", pd.DataFrame({"id": series.ids, "confidence": found.confidence})
+        yield "confidence.csv", series.id_table().assign(confidence=found.confidence)
     if found.k_scores:
         yield "k_scores.csv", pd.DataFrame(found.k_scores.items(), columns=["k", found.k_criterion])
 

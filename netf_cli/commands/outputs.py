@@ -28,9 +28,6 @@ PAPER_TABLES = Result(TABLES)
 """Experiments and `reproduce` name their tables by the config, and may share a folder."""
 
 _COMMON_FILES = ("report.html", "scores.csv")
-CLUSTER_FILES = Result(
-    "cluster", (*_COMMON_FILES, "assignments.csv", "confidence.csv", "k_scores.csv")
-)
 CLASSIFY_FILES = Result(
     "classify", (*_COMMON_FILES, "confusion.csv", "predictions.csv", "probabilities.csv")
 )

@@ -27,6 +27,13 @@ def test_the_catalogue_has_sources_and_credits():
         assert entry.simulation or entry.record_url or len(entry.sha256) == 64
 
 
+@pytest.mark.parametrize(("name", "channels"), [("ERing", 4), ("BitcoinSentiment", 2)])
+def test_the_other_archives_load_by_name(real_data, name, channels):
+    series = load(name)
+    assert len(series.channels) == channels
+    assert 0 < series.is_test.sum() < len(series)
+
+
 def test_listing_imports_nothing_heavy():
     code = (
         "import sys, netf_cli.datasets as d; [d.locate(name) for name in d.CATALOGUE];"

@@ -13,6 +13,7 @@ from netf_cli.jit import allocating, inline, routine, signed, unsigned
 from netf_cli.lanes import WIDE, WIDTH, aligned, load, load_wide, splat, splat_wide, store
 
 _ROUNDING = 1e-15  # What is left of a column of length 1 or less, once it lies in the span.
+_SHORT = 1e-2  # Of the longest column's square.
 
 
 class Matrix(NamedTuple):
@@ -53,22 +54,33 @@ def clear(matrix: Matrix) -> None:
 def span_first(columns: Matrix) -> tuple[Matrix, int]:
     """An orthogonal matrix whose first columns span the given ones, and how many those are.
 
-    This is Householder's QR, the longest column first. It uses up the `padded` columns.
+    This is Householder's QR, the longest column first. It uses up the `padded` columns. They go in
+    *panels* of 32. Reflections only shorten what is left of a column, so a panel of short ones can
+    wait, and then takes many reflections while it is in the cache.
     """
-    size = columns.height
+    size, width = columns.height, columns.width
     rotation, mirrors = new_identity(size), np.zeros((size + 1, size), np.float64)
-    left_over = np.empty(max(columns.width, rotation.width), np.float64)
-    rank = signed(0)
-    _reflect(columns, mirrors[0], rank, rank, left_over)  # No mirror yet: this only measures.
-    while rank < size and columns.width:
-        longest = _greatest(left_over[: columns.width])
-        if left_over[longest] <= _ROUNDING * _ROUNDING:
+    squares = np.empty(max(width, rotation.width), np.float64)
+    n_applied, rank = np.zeros(width // WIDE, np.int64), signed(0)
+    for panel in range(width // WIDE):
+        _reflect(columns, panel, mirrors[0], rank, rank, squares)  # Zeros yet: this only measures.
+    while rank < size and width:
+        longest = _greatest(squares[:width])
+        if squares[longest] <= _ROUNDING * _ROUNDING:
             break
-        _set_mirror(mirrors[rank], columns, longest, rank)
-        _reflect(columns, mirrors[rank], rank, rank + 1, left_over)
-        rank += 1
-    for row in range(rank - 1, -1, -1):
-        _reflect(rotation, mirrors[row], row, row, left_over)
+        if n_applied[longest // WIDE] == rank:
+            _set_mirror(mirrors[rank], columns, longest, rank)
+            rank += 1
+        short = _SHORT * squares[longest]
+        for panel in range(width // WIDE):
+            own = squares[panel * WIDE : (panel + 1) * WIDE]
+            if own[_greatest(own)] > short:
+                for row in range(n_applied[panel], rank):
+                    _reflect(columns, panel, mirrors[row], row, row + 1, squares)
+                n_applied[panel] = rank
+    for panel in range(rotation.width // WIDE):
+        for row in range(rank - 1, -1, -1):
+            _reflect(rotation, panel, mirrors[row], row, row, squares)
     return rotation, rank
 
 
@@ -96,19 +108,20 @@ def _set_mirror(mirror: Floats, columns: Matrix, column: int, first: int) -> Non
 
 
 @routine
-def _reflect(matrix: Matrix, mirror: Floats, first: int, kept: int, squares: Floats) -> None:
-    """Reflect the rows from `first` on. Write those from `kept` on, and sum their `squares`."""
+def _reflect(
+    matrix: Matrix, panel: int, mirror: Floats, first: int, kept: int, squares: Floats
+) -> None:
+    """Reflect a panel's rows from `first` on. Write those from `kept` on; sum their `squares`."""
     entries, height, width = matrix
-    for column in range(0, width, WIDE):
-        along = summed = splat_wide(0.0)
-        for row in range(first, height):
-            along += splat_wide(mirror[unsigned(row)]) * load_wide(entries, row * width + column)
-        for row in range(kept, height):
-            at = row * width + column
-            reflected = load_wide(entries, at) - splat_wide(mirror[unsigned(row)]) * along
-            store(entries, at, reflected)
-            summed += reflected * reflected
-        store(squares, column, summed)
+    along = summed = splat_wide(0.0)
+    for row in range(first, height):
+        along += splat_wide(mirror[unsigned(row)]) * load_wide(entries, row * width + panel * WIDE)
+    for row in range(kept, height):
+        at = row * width + panel * WIDE
+        reflected = load_wide(entries, at) - splat_wide(mirror[unsigned(row)]) * along
+        store(entries, at, reflected)
+        summed += reflected * reflected
+    store(squares, panel * WIDE, summed)
 
 
 @routine

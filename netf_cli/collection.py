@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
+Mask = NDArray[np.bool_]
 
 MIN_LENGTH = 2
 
@@ -189,17 +190,17 @@ class Collection:
     def groups(self) -> Ints | None:
         """Codes from 0 of the series that belong together: by `group`, else by their recording.
 
-        None if each stands alone. Series whose group is blank go by their recording too.
+        None if each stands alone. Series whose group is blank go by their recording too, and so do
+        all if there is only one group. So all codes are 0 only for the windows of one recording.
         """
         import pandas as pd
 
-        if self.group is None and self.windows is None:
-            return None
         codes = pd.factorize(self.windows.series)[0] if self.windows else np.arange(len(self))
         if self.group is not None:
             named = pd.factorize(pd.Series(self.group).replace("", None))[0]
-            codes = pd.factorize(np.where(named < 0, -1 - codes, named))[0]
-        return codes.astype(np.int64)
+            if named.any():
+                return pd.factorize(np.where(named < 0, -1 - codes, named))[0].astype(np.int64)
+        return codes.astype(np.int64) if self.windows else None
 
     def id_table(self) -> "pd.DataFrame":
         """The columns that every written table starts with: `id`, and a window's place."""

@@ -116,7 +116,9 @@ class Config(ReadOptions):
     leave_one_out: bool = declared(
         False, "Hold out each series, recording or group in turn, even with a split."
     )
-    classes: bool = declared(False, "Take labels for classes, even if they look like measurements.")
+    classes: bool | None = declared(
+        None, "Whether numeric labels name classes; else by how often they repeat."
+    )
     save: Path | None = _target("Keep the fitted model in this file, for netf predict.")
     model: Path | None = _target("A file that --save wrote.")
     neighbors: int = declared(1, "Nearest series that vote.", least=1, aliases=("--k",))

@@ -7,14 +7,17 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from netf_cli.collection import Collection
+from netf_cli.collection import Collection, Windows
 from netf_cli.errors import InputError
 from netf_cli.features import SETS
 from netf_cli.features.columns import meanings
 from netf_cli.io.raw import Table, equal_lengths, not_a_number
 from netf_cli.io.table import cells, columns
 
-_NO_FEATURES = ("id", "label", "series", "start", "end")
+TABLE_KEYS = ("decimal", "separator", "encoding", "sheet")
+"""The options for reading that apply to such a table."""
+
+_PLACE = ("series", "start", "end")
 
 
 class FeatureFile(NamedTuple):
@@ -27,14 +30,16 @@ class FeatureFile(NamedTuple):
 class HoldsFeatures(InputError):
     def __init__(self, table: FeatureFile) -> None:
         name = table.profiles.source
-        super().__init__(f"{name} holds features, not series; only netf cluster takes those")
+        super().__init__(f"{name} holds features, not series; only cluster and compare take those")
         self.table = table
 
 
-def refuse_features(table: Table, source: str) -> None:
+def refuse_features(group_column: str | None, table: Table, source: str) -> None:
     """Raise `HoldsFeatures` if the header has features, and only ids or labels beside them."""
     names = table.head.column_names
-    others = [name for name in names if name not in _NO_FEATURES and not columns.is_index(name)]
+    group = group_column or "group"
+    beside = ("id", "label", group, *_PLACE)
+    others = [name for name in names if name not in beside and not columns.is_index(name)]
     # The first tests spare most files of series the loading of every feature set.
     if "id" not in names or "_" not in "".join(others) or columns.key(others[0]) in columns.TIMES:
         return
@@ -45,10 +50,12 @@ def refuse_features(table: Table, source: str) -> None:
         raise InputError(f"{source}: a table of features needs rows, and distinct names")
     words = {name: _known()[feature] for name, feature in features.items()}
     rows = pa.concat_tables(table.chunks(list(range(len(names)))))
-    raise HoldsFeatures(_parsed(rows, words, source))
+    if group_column and group not in names:
+        raise InputError(f"{source}: there is no column {group!r}")
+    raise HoldsFeatures(_parsed(rows, words, group, source))
 
 
-def _parsed(table: pa.Table, words: dict[str, str], source: str) -> FeatureFile:
+def _parsed(table: pa.Table, words: dict[str, str], group: str, source: str) -> FeatureFile:
     from netf_cli.cluster.paper import min_max
 
     ids, values = cells.names(table["id"]), {}
@@ -66,9 +73,18 @@ def _parsed(table: pa.Table, words: dict[str, str], source: str) -> FeatureFile:
         np.ascontiguousarray(scaled)[np.newaxis],
         ids=ids,
         labels=cells.names(table["label"]) if labelled else None,
+        group=cells.names(table[group]) if group in table.column_names else None,
+        windows=_windows(table) if {*_PLACE} <= {*table.column_names} else None,
         source=source,
     )
     return FeatureFile(features, words, profiles)
+
+
+def _windows(table: pa.Table) -> Windows:
+    """The table has no positions, so its rows count as following each other."""
+    rows = np.arange(len(table))
+    series, start, end = (cells.names(table[name]) for name in _PLACE)
+    return Windows(series, start, end, rows, rows + 1)
 
 
 @cache

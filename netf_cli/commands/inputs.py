@@ -1,6 +1,9 @@
 """A command's INPUT, and what is said of it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
 
 from netf_cli.commands.config import Config
 from netf_cli.commands.feature_file import refuse_features
@@ -15,8 +18,13 @@ def opened(config: Config, source: str | None = None) -> Reading:
         raise InputError(f"{config.path}: the key 'input' must name the series to read")
     reading = open_source(source, config.reading)
     if not config.layout:  # A layout declares the rows to be series.
-        reading.screen = refuse_features
+        reading.screen = partial(refuse_features, config.group_column)
     return reading
+
+
+def opened_alike(source: str, read_with: Mapping[str, Any] | None, config: Config) -> Reading:
+    """New series, to be read as a model's own were."""
+    return opened(replace(config, **read_with or {}), source)
 
 
 def understood(reading: Reading, refused: Sequence[str] = ()) -> Iterator[str]:

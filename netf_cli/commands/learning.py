@@ -1,6 +1,6 @@
 """What `netf classify` and `netf regress` share: which series teach, and which are predicted."""
 
-from collections.abc import Callable, Generator, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterator
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -9,14 +9,13 @@ import pandas as pd
 
 from netf_cli.collection import Collection, Ints
 from netf_cli.commands.config import READING, Config
-from netf_cli.commands.inputs import opened, understood
+from netf_cli.commands.inputs import opened, opened_alike, understood
 from netf_cli.commands.outputs import Result, check_folder, destination
 from netf_cli.commands.running import computing
 from netf_cli.commands.saving import check_save
 from netf_cli.errors import InputError, option
 from netf_cli.holdout.folds import units_of
 from netf_cli.holdout.validation import FOLDS, Learner, Untestable, cross_validate, leave_one_out
-from netf_cli.io.reading import Reading
 
 KEYS = ("input", *READING, "predict", "folds", "leave_one_out", "save", "report")
 
@@ -97,11 +96,6 @@ def trial(config: Config, task: Task) -> Generator[str, None, Trial]:
     held_out = f"learned from {len(known):,} series and predicted {len(asked):,} ({held_out})"
     weights = getattr(model, "view_weights_", {})
     return Trial(asked, answers, units_of(asked).codes, held_out, weights, model)
-
-
-def opened_alike(source: str, read_with: Mapping[str, Any] | None, config: Config) -> Reading:
-    """New series, to be read as a model's own were."""
-    return opened(replace(config, **read_with or {}), source)
 
 
 def _check_options(config: Config) -> None:

@@ -43,7 +43,7 @@ def destination(config: Config, ending: str) -> Path:
     return DEFAULT_FOLDER / (f"{stem}_{ending}" if stem else ending)
 
 
-def check_file(path: Path, config: Config, read: Iterable[Path] = ()) -> None:
+def check_file(path: Path, config: Config, read: Iterable[Path] = (), flag: str = "--out") -> None:
     """Refuse an output that cannot be written, or that would replace or join an input."""
     if path.is_dir():
         raise InputError(f"{path} is a folder, but the output is a file")
@@ -55,9 +55,9 @@ def check_file(path: Path, config: Config, read: Iterable[Path] = ()) -> None:
     named = ["/dev/stdin" if name == "-" else name for name in (config.input, config.predict)]
     for source in (*named, config.path, *read):
         if source and _same(source, path):
-            raise InputError(f"{path} is an input, and would be overwritten; choose another --out")
+            raise InputError(f"{path} is an input, and would be overwritten; choose another {flag}")
         if source and _same(source, path.parent):
-            raise InputError(f"{path} would become part of the input folder; choose another --out")
+            raise InputError(f"{path} would become part of the input folder; choose another {flag}")
 
 
 def check_folder(

@@ -9,14 +9,16 @@ import pandas as pd
 
 from netf_cli.collection import Collection
 from netf_cli.commands.config import READING, Config
-from netf_cli.commands.inputs import understood
-from netf_cli.commands.learning import opened_alike, unfamiliar_line
+from netf_cli.commands.inputs import opened_alike, understood
+from netf_cli.commands.learning import unfamiliar_line
 from netf_cli.commands.outputs import check_file, destination
 from netf_cli.commands.running import computing, using
+from netf_cli.errors import option
 from netf_cli.io.writing import check_format, write_batches
 from netf_cli.models.file import load
 
 _CELLS_AT_ONCE = 2**22
+_VALUES_SHOWN = 8
 
 
 def run(config: Config) -> Iterator[str]:
@@ -36,12 +38,23 @@ def run(config: Config) -> Iterator[str]:
                 counts.update(series=len(table), unfamiliar=sum(table.get("unfamiliar", [])))
                 yield table
 
+    if inherited := _as_options(model.reading_options(), given):
+        yield f"Reading as the model's series were: {inherited}"
     with computing(config):
         write_batches(tables(), out)
     yield from understood(reading)
     if counts["unfamiliar"]:
         yield unfamiliar_line(counts["unfamiliar"], counts["series"])
     yield f"Wrote {out}: {counts['series']:,} series through {type(model).__name__}"
+
+
+def _as_options(settings: dict[str, Any], replaced: dict[str, Any]) -> str:
+    return " ".join(
+        option(key, one)
+        for key, value in settings.items()
+        if key in READING and key not in replaced and value is not None
+        for one in (value if isinstance(value, list | tuple) else [value])[:_VALUES_SHOWN]
+    )
 
 
 def _tables(model: Any, batch: Collection) -> Iterator[pd.DataFrame]:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-import numpy as np
 import pandas as pd
 
 from netf_cli.collection import Collection
@@ -13,7 +12,7 @@ from netf_cli.commands.outputs import Result, destination, result_folder
 from netf_cli.commands.running import using, view_line
 from netf_cli.commands.saving import saving, wrote
 from netf_cli.features.columns import settings_of
-from netf_cli.holdout.labels import as_numbers
+from netf_cli.holdout.labels import numeric_labels
 from netf_cli.holdout.scores import regression_scores
 from netf_cli.io.writing import write_table
 from netf_cli.regress.feature_regressor import FeatureRegressor
@@ -57,9 +56,4 @@ def run(config: Config) -> Iterator[str]:
 
 
 def _checked(series: Collection) -> Collection:
-    labels = np.asarray(series.labels)
-    numbers = as_numbers(labels)
-    for index in np.flatnonzero(pd.notna(labels) & ~np.isfinite(numbers)).tolist():
-        cause = f"its label {str(labels[index])!r} is no finite number; netf classify takes classes"
-        raise series.error(cause, index)
-    return replace(series, labels=numbers)
+    return replace(series, labels=numeric_labels(series))

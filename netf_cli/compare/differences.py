@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from netf_cli.collection import Floats, Ints
+from netf_cli.collection import Floats, Ints, Mask
 from netf_cli.compare.rank_tests import by_class, by_number, centred_ranks, within_units
-from netf_cli.holdout.folds import Units
+from netf_cli.holdout.folds import RECORDINGS, Units, runs_of
 
 FINDING = 0.05
 """The q under which a feature is reported."""
@@ -16,6 +16,8 @@ FINDING = 0.05
 _SAME_NEWS = 0.95  # a rank correlation from which a second feature adds nothing
 _DIGITS = 1e-11  # of a feature's size: differences under this are rounding noise
 _LEADERS_FOLDED = 500
+_FEW_RECORDINGS = 8
+_TESTS = {0: "Spearman", 2: "Mann-Whitney"}
 
 
 class Differences(NamedTuple):
@@ -25,6 +27,8 @@ class Differences(NamedTuple):
     """What a picture should show: features, indexed by the target."""
     test: str
     n_units: int
+    can_tell: bool
+    """False if not even the label itself would pass the test, for want of units."""
 
 
 @np.errstate(all="ignore")  # What cannot be tested comes out as NaN, and is left out.
@@ -32,30 +36,49 @@ def differences(
     features: pd.DataFrame, target: NDArray[Any], units: Units, classes: list[str] | None
 ) -> Differences:
     """`target` holds numbers, or indices into `classes`."""
-    count, codes, n_units = len(classes or ()), units.codes, units.size
-    mixed = np.zeros(n_units, bool)
-    mixed[codes[target != target[np.unique(codes, return_index=True)[1]][codes]]] = True
-    if within := mixed.mean() >= 0.5 and not units.is_time:
+    count, mixed = len(classes or ()), _mixed(units, target)
+    within = mixed.mean() >= 0.5 and not units.is_time
+    if within and count and units.noun == RECORDINGS and mixed.sum() < _FEW_RECORDINGS:
+        stretches = runs_of(units.codes * count + target)
+        units, within = Units(stretches, f"stretches of these {units.size} recordings"), False
+    codes, n_units = units.codes, units.size
+    if within:
         kept, n_units = mixed[codes], int(mixed.sum())
         features, target, codes = features[kept], target[kept], codes[kept]
     elif n_units < len(codes):
         features, target = _one_row_each(features, target, codes, count > 0)
-    names, table = _varying(features)
-    ranks = centred_ranks(table)
-    if within:
-        effects, p = within_units(table, codes, target, count)
-        test = "the Wilcoxon signed-rank test, within each of"
-    elif count:
-        effects, p = by_class(table, ranks, target, count)
-        test = f"the {'Mann-Whitney' if count == 2 else 'Kruskal-Wallis'} test, over"
-    else:
+
+    def tested(table: Floats, ranks: Floats) -> tuple[Floats, Floats]:
+        if within:
+            return within_units(table, codes, target, count)
+        if count:
+            return by_class(table, ranks, target, count)
         effects, p = by_number(table, ranks, target)
-        test = "the Spearman test, over"
+        if units.is_time:  # Any two things that drift go together, but their steps do not.
+            steps = np.diff(table)
+            p = np.maximum(p, by_number(steps, centred_ranks(steps), np.diff(target))[1])
+        return effects, p
+
+    names, table = _varying(features)
+    ranks, ideal = centred_ranks(table), target[np.newaxis].astype(np.float64)
     values = pd.DataFrame(table.T, target, names, copy=False)
     if within and count:
         values = values.groupby([codes, target]).median().droplevel(0)
-    ranked = _ranked(names, effects, p, ranks, classes)
-    return Differences(ranked, values, f"{test} {n_units:,} {units.noun}", n_units)
+    name = "Wilcoxon signed-rank" if within else _TESTS.get(count, "Kruskal-Wallis")
+    return Differences(
+        _ranked(names, *tested(table, ranks), ranks, classes),
+        values,
+        f"the {name} test, {'within each of' if within else 'over'} {n_units:,} {units.noun}",
+        n_units,
+        bool(tested(ideal, centred_ranks(ideal))[1][0] < FINDING),
+    )
+
+
+def _mixed(units: Units, target: NDArray[Any]) -> Mask:
+    """Which units have several labels."""
+    mixed, firsts = np.zeros(units.size, bool), np.unique(units.codes, return_index=True)[1]
+    mixed[units.codes[target != target[firsts][units.codes]]] = True
+    return mixed
 
 
 def _one_row_each(

@@ -125,6 +125,8 @@ def feature_batches(
         frame = pd.DataFrame(computed.values, columns=columns, copy=False)
         no_labels = pd.Series(np.nan, frame.index, dtype="str")
         frame.insert(0, "label", no_labels if batch.labels is None else batch.labels)
+        if batch.group is not None:
+            frame.insert(0, "group", batch.group)
         frame = pd.concat([batch.id_table(), frame], axis=1)
         if skipped is not None and refused:
             skipped += [computed.refused[row] for row in refused]

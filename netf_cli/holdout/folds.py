@@ -5,17 +5,14 @@ recording, or a series that stands alone.
 """
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from netf_cli.collection import Collection, Ints
+from netf_cli.collection import Collection, Ints, Mask
 
-Mask = NDArray[np.bool_]
-
-SERIES, STRETCHES = "series", "stretches of time"
+SERIES, RECORDINGS, STRETCHES = "series", "recordings", "stretches of time"
 _STRETCHES = 20
 
 
@@ -39,13 +36,17 @@ def units_of(series: Collection, classes: Ints | None = None) -> Units:
     if groups is None:
         return Units(np.arange(len(series)), SERIES)
     if groups.any():
-        return Units(groups, "recordings" if series.group is None else "groups")
-    if series.group is not None:  # One person alone: their recordings are the next best.
-        return units_of(replace(series, group=None), classes)
+        is_named = series.group is not None and (series.group != series.group[0]).any()
+        return Units(groups, "groups" if is_named else RECORDINGS)
     if classes is None:
         count = min(_STRETCHES, len(series))
         return Units(np.arange(len(series)) * count // len(series), STRETCHES)
-    return Units(np.cumsum(np.diff(classes, prepend=classes[0]) != 0), STRETCHES)
+    return Units(runs_of(classes), STRETCHES)
+
+
+def runs_of(keys: Ints) -> Ints:
+    """Codes from 0 that rise wherever the key changes."""
+    return np.cumsum(np.diff(keys, prepend=keys[0]) != 0)
 
 
 def assign_folds(units: Units, target: NDArray, is_class: bool, count: int, seed: int) -> Ints:

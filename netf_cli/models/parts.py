@@ -16,6 +16,7 @@ ESTIMATORS = {
     "AdaptiveSampler": "transform.sampler:AdaptiveSampler",
     "DistanceKMeans": "cluster.kmeans:DistanceKMeans",
     "FeatureClassifier": "classify.feature_classifier:FeatureClassifier",
+    "FeatureKMeans": "cluster.feature_kmeans:FeatureKMeans",
     "FeatureRegressor": "regress.feature_regressor:FeatureRegressor",
     "NearestNeighborClassifier": "classify.neighbors:NearestNeighborClassifier",
     "NetF": "transform.netf:NetF",

@@ -9,9 +9,12 @@ import pandas as pd
 
 from netf_cli.collection import Collection, Floats
 from netf_cli.compare.differences import FINDING, Differences
+from netf_cli.holdout.labels import numeric_labels
 from netf_cli.report import sketches
 from netf_cli.report.axes import Axis
 from netf_cli.report.page import write_page
+from netf_cli.report.tallies import bands, label_texts
+from netf_cli.report.timeline import Timelines, timelines
 
 _LEADERS = 8
 _LISTED = 200
@@ -76,8 +79,14 @@ def write_differences_report(
         target_axis=Axis.around(values.index),
         listed=table.head(_LISTED),
         settings=settings,
-        sketches=sketches,
+        timelines=described and described[0].windows and _timelines(described[0], classes),
     )
+
+
+def _timelines(series: Collection, classes: list[str] | None) -> Timelines:
+    if classes:
+        return timelines(series, pd.Index(classes).get_indexer(label_texts(series)), classes)
+    return timelines(series, *bands(numeric_labels(series)))
 
 
 def _strips(own: pd.Series, dots: pd.Series, axis: Axis, notable: int) -> list[Strip]:

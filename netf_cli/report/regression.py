@@ -10,6 +10,8 @@ from netf_cli.collection import Collection
 from netf_cli.report import sketches
 from netf_cli.report.axes import Axis
 from netf_cli.report.page import write_page
+from netf_cli.report.tallies import bands
+from netf_cli.report.timeline import timelines
 from netf_cli.report.trials import Verdict
 
 _DOTS = 2_000
@@ -41,6 +43,6 @@ def write_regression_report(
         worst=drawn(worst),
         unfamiliar=drawn(answers[answers.unfamiliar].head(_SHOWN)),
         view_weights=verdict.view_weights,
+        timelines=collection.windows and timelines(collection, *bands(answers.predicted)),
         settings=settings,
-        sketches=sketches,
     )

@@ -5,12 +5,17 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from netf_cli.collection import Collection, Ints
+from netf_cli.report.page import number
 
 LARGEST_TABLE = 30
 """With more rows or columns than this, a page lists the fullest cells in place of the table."""
+
+_BANDS = 4
 
 
 class CrossTable(NamedTuple):
@@ -55,3 +60,15 @@ def cross_table(
     ]
     totals = Counter(label for label, _ in pairs)
     return CrossTable(in_reading_order(totals), names, Counter(pairs), totals) if pairs else None
+
+
+def bands(values: ArrayLike) -> tuple[Ints, list[str]]:
+    """Numbers in up to four equally full ranges, and the ranges' names.
+
+    >>> bands([1, 1, 1, 1, 9])[1]
+    ['1', '9']
+    """
+    numbers = pd.Series(np.asarray(values))
+    codes = pd.factorize(numbers.rank(method="min").sub(1) * _BANDS // len(numbers), sort=True)[0]
+    ends = numbers.groupby(codes).agg(["min", "max"]).map(number).to_numpy()
+    return codes, [" to ".join(dict.fromkeys(pair)) for pair in ends]

@@ -14,7 +14,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted
 
 from netf_cli.collection import MIN_LENGTH, Collection
-from netf_cli.errors import InputError, as_keyword, spelled
+from netf_cli.errors import InputError, as_keyword, option, spelled
 from netf_cli.io.channels import with_channels
 from netf_cli.io.options import ReadOptions
 from netf_cli.io.prepare.options import Preparing
@@ -58,7 +58,7 @@ def validated_series(estimator: Any, X: Any, *, reset: bool) -> Collection:
         X = _checked_array(estimator, X, reset)
     elif not reset:
         X = _in_fitted_order(estimator, X)
-    steps = {} if reset else _steps_due(estimator._read_with or {}, X)
+    steps = {} if reset else _steps_due(estimator._read_with, X)
     options = ReadOptions(**steps | _own_options(estimator))
 
     def spelling(key: str, value: Any) -> str:
@@ -122,11 +122,16 @@ def _own_options(estimator: Any) -> dict[str, Any]:
     return {key: value for key in _READING if (value := getattr(estimator, key, None)) is not None}
 
 
-def _steps_due(fitted: dict[str, Any], X: Any) -> dict[str, Any]:
+def _steps_due(fitted: dict[str, Any] | None, X: Any) -> dict[str, Any]:
     """How the fitted series were prepared, unless `X` has been prepared already."""
+    if fitted is None:
+        return {}
     is_dated = not isinstance(X, np.ndarray)
     if isinstance(X, Collection):
-        if not _RESHAPING & fitted.keys() or _RESHAPING & (X.read_with or {}).keys():
+        if _RESHAPING & (done := X.read_with or {}).keys():
+            _check_alike(fitted, done)
+            return {}
+        if not _RESHAPING & fitted.keys():
             return {}
         is_dated = X.stamps is not None and X.stamps.dtype.kind == "M"
     steps = {key: fitted[key] for key in (*Preparing.declarations(), "time_zone") if key in fitted}
@@ -137,6 +142,21 @@ def _steps_due(fitted: dict[str, Any], X: Any) -> dict[str, Any]:
         )
         steps = {key: steps[key] for key in steps.keys() - {*calendar}}
     return steps
+
+
+def _check_alike(fitted: dict[str, Any], done: dict[str, Any]) -> None:
+    for key in ("resample", "aggregate", "transform"):
+        if fitted.get(key) != done.get(key):
+            ours, theirs = (
+                option(key, ",".join(value) if isinstance(value, list) else value)
+                if value
+                else f"no {key}"
+                for value in (fitted.get(key), done.get(key))
+            )
+            raise InputError(
+                f"the model learned from series prepared with {ours}, but these have {theirs};"
+                " given raw series, it prepares them itself"
+            )
 
 
 def _note_columns(estimator: Any, X: Any, series: Collection) -> None:

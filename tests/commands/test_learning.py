@@ -1,6 +1,7 @@
 """classify, regress, predict and compare, as a user runs them."""
 
 from pathlib import Path
+from pkgutil import resolve_name
 
 import numpy as np
 import pandas as pd
@@ -8,6 +9,7 @@ import pytest
 from scipy.signal import lfilter
 
 import netf_cli
+from netf_cli.models.parts import ESTIMATORS
 from tests.recordings import long_table, recordings
 
 
@@ -121,3 +123,43 @@ def test_compare_finds_what_differs_and_says_it_in_words(netf, labels):
         )
         assert table.p.is_monotonic_increasing
         assert "likeness of each value to the one before" in Path("r/report.html").read_text()
+
+
+@pytest.mark.parametrize(
+    ("options", "units"), [("--window 30", "16 recordings"), ("--group-column person", "8 groups")]
+)
+def test_a_table_of_features_keeps_its_windows_and_groups(netf, options, units):
+    table = recordings(np.arange(16) // 8, 120).assign(person=lambda rows: rows.id // 2)
+    table.to_csv("a.csv", index=False)
+    netf(f"features a.csv --set plain --value-column value {options} --out f.csv")
+    assert f"over {units}" in netf("compare f.csv --out r")
+
+
+def test_pages_on_windows_have_a_timeline(netf):
+    recordings(np.linspace(0, 1, 12), 120).to_csv("a.csv", index=False)
+    for command in ("regress", "compare"):
+        netf(f"{command} a.csv --set plain --window 30 --out {command}")
+        assert 'class="timeline"' in Path(command, "report.html").read_text()
+
+
+def test_a_model_refuses_series_that_were_prepared_otherwise(series):
+    table = series.assign(value=np.exp(series.value))
+    known = netf_cli.read(table, transform="log", window=24)
+    model = netf_cli.NearestNeighborClassifier().fit(known, known.labels)
+    assert model.score(netf_cli.read(table), known.labels) == 1
+    with pytest.raises(netf_cli.InputError, match='transform="log", but these have no transform'):
+        model.predict(netf_cli.read(table, window=24))
+
+
+@pytest.mark.parametrize("path", ["r", "r/scores.csv"])
+def test_a_model_does_not_take_the_place_of_a_result(netf, series, path):
+    assert "--save" in netf.refusal(f"classify series.csv --out r --save {path}")
+
+
+@pytest.mark.parametrize("name", ESTIMATORS)
+def test_every_estimator_s_file_serves_netf_predict(netf, series, name):
+    netf_cli.save(
+        resolve_name(f"netf_cli.{ESTIMATORS[name]}")().fit(series, np.arange(16) // 8), "m"
+    )
+    netf("predict m series.csv --out p.csv")
+    assert pd.read_csv("p.csv").id.tolist() == series.id.unique().tolist()

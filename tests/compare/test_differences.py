@@ -4,7 +4,7 @@ import pytest
 from scipy import stats
 
 from netf_cli.compare.differences import differences
-from netf_cli.holdout.folds import SERIES, Units
+from netf_cli.holdout.folds import RECORDINGS, SERIES, STRETCHES, Units
 
 ALONE = Units(np.arange(60), SERIES)
 
@@ -70,3 +70,26 @@ def test_a_small_class_gets_the_exact_test(features):
 def test_nothing_to_test_gives_an_empty_table(features, classes, size):
     units = Units(np.arange(60) // size, SERIES)
     assert differences(features[["flat", "none"]], np.arange(60) % 2, units, classes).table.empty
+
+
+def test_drift_within_one_recording_is_no_finding():
+    units, alarms = Units(np.arange(400) // 20, STRETCHES), 0
+    for seed in range(50):
+        *values, target = np.random.default_rng(seed).normal(size=(11, 400)).cumsum(axis=1)
+        table = pd.DataFrame(np.transpose(values)).add_prefix("f")
+        alarms += (differences(table, target, units, None).table.q < 0.05).any()
+    assert alarms <= 5
+    best = differences(table.assign(f3=target + table.f3 / 9), target, units, None).table.iloc[0]
+    assert (best.feature, best.q < 0.05) == ("f3", True)
+
+
+@pytest.mark.parametrize(("noun", "can_tell"), [(RECORDINGS, True), ("groups", False)])
+def test_few_recordings_count_by_their_stretches_but_few_people_do_not(features, noun, can_tell):
+    target = np.arange(60) // 3 % 2
+    found = differences(
+        features.assign(d=features.d + 5 * target),
+        target,
+        Units(np.arange(60) // 20, noun),
+        ["x", "y"],
+    )
+    assert (found.can_tell, found.table.q[0] < 0.05) == (can_tell, can_tell)

@@ -103,6 +103,7 @@ def test_regression_scores_equal_scikit_learn_s(unit):
         (np.arange(40) * 7 % 90 + 18, True),
         (np.arange(200) % 40 / 8, True),
         ([0.1, 0.7, 2.5, 3.3], True),
+        (np.arange(60), True),
         (np.arange(18) + 1, False),
         (np.arange(40) % 4 / 2, False),
         (np.arange(200) % 20 * 10, False),

@@ -52,7 +52,14 @@ def sliding_bounds(
     costs = np.full(count + -count % WIDTH, (limit + 2 * slack) ** 2)
     queries = Series(query.copy(), np.array([0, length]))
     bundle = new_bundle(len(data), length, window)
-    _slide(bundle, queries, np.zeros(1, np.int64), scoring, costs)
+    _slide(
+        bundle,
+        bundle._replace(walls=bundle.walls[:0]),
+        queries,
+        np.zeros(1, np.int64),
+        scoring,
+        costs,
+    )
     factors = scoring.factors[:, :count]
     bounds = np.sqrt(costs[:count]) - slack
     bounds[np.isnan(factors).any(axis=0)] = 0
@@ -60,8 +67,14 @@ def sliding_bounds(
 
 
 @kernel
-def _slide(bundle: Bundle, queries: Series, only: Ints, scoring: _Scoring, costs: Floats) -> None:
-    """Going in, `costs` are the highest of interest."""
+def _slide(
+    bundle: Bundle, unwalled: Bundle, queries: Series, only: Ints, scoring: _Scoring, costs: Floats
+) -> None:
+    """Going in, `costs` are the highest of interest.
+
+    Without its walls the window is up to three points wider, and quicker to sweep. That is a second
+    bound, for the series on which Keogh's says little.
+    """
     length = set_query(bundle, queries, only[0], queries, only)
     store(bundle.lengths, 0, splat(float(length)))
     for channel in range(len(scoring.values)):
@@ -70,11 +83,18 @@ def _slide(bundle: Bundle, queries: Series, only: Ints, scoring: _Scoring, costs
     for first in range(0, len(costs), WIDTH):
         limits = load(costs, first)
         store(costs, first, _envelope_costs(bundle, scoring, first, length, limits))
-        if bundle.window and below(load(costs, first), limits):
+        if not bundle.window or not below(load(costs, first), limits):
+            continue
+        for row in range(1, length):
+            paid = load(bundle.remaining, row * WIDTH)
+            store(bundle.remaining, row * WIDTH, load(costs, first) - paid)
+        store(bundle.limits, 0, limits)
+        sweep(unwalled, length, length, length, None)
+        if len(bundle.walls) and below(load(bundle.costs, 0), limits):
             store(bundle.limits, 0, limits)
             set_bounds(bundle, length, length, length)
             sweep(bundle, length, length, length, None)
-            store(costs, first, load(bundle.costs, 0))
+        store(costs, first, load(bundle.costs, 0))
 
 
 @routine
@@ -109,7 +129,8 @@ def _score_run(scoring: _Scoring, channel: int, first: int, length: int) -> None
 def _envelope_costs(bundle: Bundle, scoring: _Scoring, first: int, length: int, limits: Any) -> Any:
     """Keogh's bound for eight stretches, given up once all are past their limits.
 
-    If it is not given up, their z-scores are left in the bundle.
+    If it is not given up, their z-scores are left in the bundle, and `remaining` has what was paid
+    before each row of the last channel.
     """
     costs = zero = splat(0.0)
     for channel in range(len(scoring.values)):
@@ -121,6 +142,7 @@ def _envelope_costs(bundle: Bundle, scoring: _Scoring, first: int, length: int, 
             z = (load(scoring.values, at + row) - pivots - means) * factors
             store(lanes, row * WIDTH, z)
             gap = maximum(maximum(z - splat(highest[row]), splat(-lowest[row]) - z), zero)
+            store(bundle.remaining, row * WIDTH, costs)
             costs += gap * gap
             if row % _POINTS_PER_CHECK == _POINTS_PER_CHECK - 1 and not below(costs, limits):
                 return costs

@@ -75,11 +75,11 @@ def _warp_pairs(
                 add_pulls(bundle, shortest, longest, columns, moves, pulls, queries.offsets[query])
             for lane in range(len(chosen)):
                 pairs.costs[first + lane] = bundle.costs[lane]
-                insert_among(lowest, bundle.costs[lane])
+                _insert_among(lowest, bundle.costs[lane])
 
 
 @inline
-def insert_among(lowest: Floats, cost: float) -> None:
+def _insert_among(lowest: Floats, cost: float) -> None:
     """Put `cost` among the sorted `lowest`, dropping the highest."""
     rank = len(lowest)
     while rank > 0 and cost < lowest[rank - 1]:

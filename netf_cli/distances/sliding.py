@@ -52,14 +52,8 @@ def sliding_bounds(
     costs = np.full(count + -count % WIDTH, (limit + 2 * slack) ** 2)
     queries = Series(query.copy(), np.array([0, length]))
     bundle = new_bundle(len(data), length, window)
-    _slide(
-        bundle,
-        bundle._replace(walls=bundle.walls[:0]),
-        queries,
-        np.zeros(1, np.int64),
-        scoring,
-        costs,
-    )
+    unwalled = bundle._replace(walls=bundle.walls[:0])
+    _slide(bundle, unwalled, queries, np.zeros(1, np.int64), scoring, costs)
     factors = scoring.factors[:, :count]
     bounds = np.sqrt(costs[:count]) - slack
     bounds[np.isnan(factors).any(axis=0)] = 0

@@ -9,7 +9,7 @@ import pandas as pd
 from sklearn.base import OutlierMixin
 
 from netf_cli.collection import Collection, Floats, Ints
-from netf_cli.distances.nearest import Places, as_panels, nearest_distances
+from netf_cli.distances.nearest import Nearest, Places, as_panels, nearest_points
 from netf_cli.features.order import canonical_order
 from netf_cli.features.pipeline import Job, run_step
 from netf_cli.outliers.folding import Folded
@@ -87,15 +87,17 @@ class OutlierDetector(OutlierMixin, SeriesEstimator):
         self._weights = np.array(_WEIGHTS) / [self._unit_of(table, theirs) for table in tables]
         self._panels = as_panels(self._joined(tables))
 
-        def reaches(chunk: Collection) -> Floats:
+        def neighbours(chunk: Collection) -> tuple[Floats, Ints]:
             apart = places.take(chunk.ids), theirs
-            nearest = nearest_distances(self._points(chunk), self._panels, self._n_far, apart)
-            return self._reaches(nearest)
+            nearest = nearest_points(self._points(chunk), self._panels, self._n_far, apart)
+            return self._reaches(nearest.distances), nearest.points.astype(np.int16)
 
         numbered = list(_chunks(replace(series, ids=np.arange(len(series)))))
-        found = np.concatenate(list(spread(reaches, numbered, self.n_jobs, stage="Scoring")))
-        self._factors = np.array([1, _FAR_WEIGHT]) / _usual(found)
-        self.outlier_scores_ = (found * self._factors).max(axis=1)
+        found = list(spread(neighbours, numbered, self.n_jobs, stage="Scoring"))
+        reaches = np.concatenate([part for part, _ in found])
+        self._factors = np.array([1, _FAR_WEIGHT]) / _usual(reaches)
+        self._looseness = (reaches[rows] * self._factors).max(axis=1).clip(1)
+        self.outlier_scores_ = np.concatenate([self._ratios(*part) for part in found])
         self.offset_ = -_fence(self.outlier_scores_)
         return self
 
@@ -132,31 +134,38 @@ class OutlierDetector(OutlierMixin, SeriesEstimator):
                 "one sample is too little to tell what is usual; give more series, or windows that"
                 " are short beside their recording"
             )
-        if self.all_normal:
-            return 1, 1
         near, far = (
             max(min(least, 1 + others // 3), round(share * others)) for least, share in _COUNTS
         )
-        return near, far
+        return 1 if self.all_normal else near, far
 
     def _unit_of(self, table: Floats, places: Places) -> Floats:
         apart = places.take(slice(_TRIED)), places
-        nearest = nearest_distances(table[:_TRIED], as_panels(table), self._n_near, apart)
-        return _usual(nearest.mean(axis=1))
+        nearest = nearest_points(table[:_TRIED], as_panels(table), self._n_near, apart)
+        return _usual(nearest.distances.mean(axis=1))
 
     def _scores(self, series: Collection) -> Floats:
-        nearest = nearest_distances(self._points(series), self._panels, self._n_far + 1)
-        itself = nearest[:, :1] == 0  # A fitted series is not its own neighbour.
-        others = np.where(itself & (not self.all_normal), nearest[:, 1:], nearest[:, :-1])
-        scores: Floats = (self._reaches(others) * self._factors).max(axis=1, keepdims=True)
-        return scores
+        nearest = nearest_points(self._points(series), self._panels, self._n_far + 1)
+        # A fitted series is not its own neighbour.
+        itself = (nearest.distances[:, :1] == 0) & (not self.all_normal)
+        others = Nearest(*(np.where(itself, table[:, 1:], table[:, :-1]) for table in nearest))
+        return self._ratios(self._reaches(others.distances), others.points)[:, np.newaxis]
+
+    def _ratios(self, reaches: Floats, around: Ints) -> Floats:
+        """A kind whose members all lie far apart is judged by its own measure.
+
+        The tightest neighbour sets that measure, so a few oddities cannot widen it.
+        """
+        ratios: Floats = (reaches * self._factors).max(axis=1) / self._looseness[around].min(axis=1)
+        return ratios
 
     def _reaches(self, nearest: Floats) -> Floats:
         """The mean distance to the near neighbours, and that to the far one.
 
         Alike oddities are each other's near neighbours, but a few cannot supply the far one.
         """
-        return np.column_stack([nearest[:, : self._n_near].mean(axis=1), nearest[:, -1]])
+        far = nearest[:, 0 if self.all_normal else -1]
+        return np.column_stack([nearest[:, : self._n_near].mean(axis=1), far])
 
     def _points(self, series: Collection) -> Floats:
         return self._joined([view(series) for view in self._views])

@@ -9,6 +9,7 @@ from netf_cli.transform.outline import ASPECTS, Outline
 
 _ORDINARY, _TYPICAL = 500, 6
 _REASONS = 3
+_SPIKE_AS_NOISE = 1.5
 _CLEAR = 3.0  # standard deviations of ordinary series
 
 # For a value below that of typical series, and for one above it.
@@ -19,6 +20,7 @@ _WORDS = {
     "jumps": ("lacks the usual sharp steps", "has a sudden jump or spike"),
     "stillness": ("lacks the usual flat stretch", "stays at one value for a while"),
     "noise": ("is smoother", "is noisier"),
+    "roughness": ("is smoother", "is noisier"),
     "rhythm": ("changes more slowly", "changes faster"),
     "course": ("rises and falls at other times",) * 2,
 }
@@ -42,18 +44,22 @@ def explained(odd: Collection, ordinary: Collection, rows: Ints) -> list[Explana
         gaps = outline(one) - known
         # By logarithms, so that what is odd about it does not choose them.
         nearest = np.argsort(np.log1p(gaps**2).sum(axis=1), kind="stable")[:_TYPICAL]
-        found.append(_explanation(one, gaps[nearest].mean(axis=0), rows[nearest]))
+        gap = gaps[nearest].mean(axis=0)
+        found.append(_explanation(one, gap, outline.unweighted(gap), rows[nearest]))
     return found
 
 
-def _explanation(one: Collection, gaps: Floats, typical: Ints) -> Explanation:
+def _explanation(one: Collection, gaps: Floats, unweighted: Floats, typical: Ints) -> Explanation:
     starts = offsets_of(list(ASPECTS.values()))[:-1]
     gaps = gaps.reshape(len(one.channels), -1)
     sizes = np.sqrt(np.add.reduceat(gaps**2, starts, axis=1))
     higher = np.add.reduceat(gaps, starts, axis=1) > 0
     size, is_higher = (dict(zip(ASPECTS, table.T, strict=True)) for table in (sizes, higher))
-    # One spike passes for noise too, and beside it all other changes look slow.
-    size["noise"][size["noise"] < size["jumps"]] = 0
+    plain = dict(zip(ASPECTS, unweighted.reshape(gaps.shape)[:, starts].T, strict=True))
+    for noise in ("noise", "roughness"):  # One spike passes for noise too, and so does a rescaling.
+        rescaled = plain[noise] * (plain[noise] - plain["spread"]) < plain[noise] ** 2 / 3
+        size[noise][rescaled | (size[noise] < _SPIKE_AS_NOISE * size["jumps"])] = 0
+    # Beside a spike all other changes look slow.
     size["rhythm"][is_higher["peaks"] & (size["peaks"] >= _CLEAR / 2) & ~is_higher["rhythm"]] = 0
     constant = (one.data == one.data[:, :1]).all(axis=1)
     reasons = []

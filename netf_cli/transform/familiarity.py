@@ -5,7 +5,7 @@ from typing import Self
 import numpy as np
 
 from netf_cli.collection import Collection, Floats
-from netf_cli.distances.nearest import Places, as_panels, nearest_distances
+from netf_cli.distances.nearest import Places, as_panels, nearest_points
 from netf_cli.features.pipeline import Job, run_step
 from netf_cli.transform.outline import Outline, chunks
 from netf_cli.transform.overlap import places_by_overlap
@@ -37,7 +37,7 @@ class Familiarity:
         tried, apart = points[rows[:_TRIED]], (places.take(slice(_TRIED)), places)
 
         def distances(panels: Floats) -> Floats:
-            found = nearest_distances(tried, panels, places=apart)
+            found = nearest_points(tried, panels, places=apart).distances
             return found[np.isfinite(found)]
 
         nearest, sparse = distances(self._panels), distances(self._panels[:1])
@@ -55,10 +55,10 @@ class Familiarity:
 
     def _strangeness(self, series: Collection) -> Floats:
         points = self._outline(series)
-        crowd = nearest_distances(points, self._panels[:_CROWD_PANELS], _CROWD_RANK)[:, -1:]
+        crowd = nearest_points(points, self._panels[:_CROWD_PANELS], _CROWD_RANK).distances[:, -1:]
         crowd[np.isinf(crowd)] = 0
         reach = np.clip(_CROWD_SHARE * crowd, self._limit, _MOST_LIMITS * self._limit)
-        return nearest_distances(points, self._panels, enough=self._limit) / reach
+        return nearest_points(points, self._panels, enough=self._limit).distances / reach
 
 
 def _places_by_group(series: Collection) -> Places:

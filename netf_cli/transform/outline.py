@@ -21,6 +21,7 @@ ASPECTS = {
     "jumps": 2,
     "stillness": 1,
     "noise": 1,
+    "roughness": 1,
     "rhythm": _LAGS,
     "course": _PARTS,
 }
@@ -32,6 +33,8 @@ _SMOOTH = 1e-2  # of a series' spread: changes below this are all alike
 _FARTHEST = 1e100
 _WILD_SHARE = 0.02
 _LEAST_UNIT, _MOST_UNIT_OF_SPREAD = 0.05, 0.25
+_NOISE_WEIGHT = 1.3
+_FILTER_REACH, _POINTS_FOR_FILTER, _RIDGE, _FILTER_GAIN = 4, 1 << 14, 1e-8, 2.5
 _SERIES_FOR_UNITS = 1000
 _CHUNK_POINTS = 1 << 18
 _CHUNK_CELLS = 1 << 16
@@ -48,6 +51,7 @@ class Outline:
         self._spread = np.array([[_usual(*pair)] for pair in zip(spreads, levels, strict=True)])
         longest_lag = max(1, np.median(series.lengths) // 4)
         self._lags = np.geomspace(1, longest_lag, _LAGS).round().astype(np.int64)
+        self._filters = _filters(standardised(some))
         table = np.concatenate(list(spread(self._measured, chunks(series), n_jobs)))
         self._weights = _weights(table)
         table *= self._weights
@@ -56,6 +60,10 @@ class Outline:
     def __call__(self, series: Collection) -> Floats:
         return self._measured(series) * self._weights
 
+    def unweighted(self, points: Floats) -> Floats:
+        """Points, or the gaps between them, in the columns' own ratios and logarithms."""
+        return points / self._weights
+
     def _measured(self, series: Collection) -> Floats:
         table = np.empty((len(series.channels), len(series), _WIDTH))
         with np.errstate(over="ignore"):
@@ -63,8 +71,10 @@ class Outline:
             ratios = deviations(series) / self._spread
         table[..., 0] = np.arcsinh(shifts.clip(-_FARTHEST, _FARTHEST))
         table[..., 1] = np.log(ratios.clip(_FLAT, _FARTHEST))
-        for values, rows in zip(standardised(series).data, table, strict=True):
-            _measure(values, series.offsets.copy(), self._lags.copy(), rows)
+        for values, taps, rows in zip(standardised(series).data, self._filters, table, strict=True):
+            _measure(values, series.offsets.copy(), self._lags.copy(), taps.copy(), rows)
+        # A sensor's noise stays the same while the signal's spread comes and goes.
+        table[..., 7:9] = np.log(table[..., 7:9] * np.exp(table[..., 1:2]) + _SMOOTH)
         return table.swapaxes(0, 1).reshape(len(series), -1)
 
 
@@ -80,7 +90,27 @@ def _weights(table: Floats) -> Floats:
     units = np.sqrt(variances).clip(_LEAST_UNIT)
     # Classes of unlike sizes must not make a rescaled series look ordinary.
     units[1 :: len(ASPECTS)] = units[1 :: len(ASPECTS)].clip(max=_MOST_UNIT_OF_SPREAD)
+    units.reshape(-1, len(ASPECTS))[:, 5:7] /= _NOISE_WEIGHT
     return np.repeat(1 / units / np.sqrt(sizes), sizes)
+
+
+def _filters(z: Collection) -> Floats:
+    """For each channel, the taps that leave what of a step the steps around it do not foretell.
+
+    They cancel the usual rhythms, which fixed differences would let through as noise.
+    """
+    reach = min(_FILTER_REACH, int(np.median(z.lengths)) // 8)
+    starts = np.arange(0, z.offsets[-1], 1 + z.offsets[-1] // _POINTS_FOR_FILTER)
+    points = starts[:, np.newaxis] + np.arange(2 * reach + 2)
+    points = points[points[:, -1] < z.offsets[np.searchsorted(z.offsets, starts, "right")]]
+    filters, identity = [], np.eye(2 * reach + 1)
+    for values in z.data:
+        steps = np.diff(values[points])
+        gram = np.einsum("ij,ik->jk", steps, steps)
+        gram += _RIDGE * (gram.trace() or 1) * identity
+        taps = np.convolve(np.linalg.solve(gram, identity[reach]), [1, -1])
+        filters.append(_FILTER_GAIN * taps / np.linalg.norm(taps))
+    return np.array(filters)
 
 
 def _levels(series: Collection) -> Floats:
@@ -97,21 +127,21 @@ def _usual(spreads: Floats, levels: Floats) -> float:
 
 
 @kernel
-def _measure(values: Floats, offsets: Ints, lags: Ints, table: Floats) -> None:
+def _measure(values: Floats, offsets: Ints, lags: Ints, taps: Floats, table: Floats) -> None:
     """Fill all columns but the level and the spread, from standardised series."""
     for row in range(len(table)):
         z, out = values[offsets[row] : offsets[row + 1]], table[row]
         _extremes(z, out[2:7])
-        out[7] = np.log(_worst_noise(z) + _SMOOTH)
+        out[7], out[8] = _worst_noise(z, taps), _roughness(z)
         for slot, lag in enumerate(lags):
-            out[8 + slot] = np.log(_mean_change(z, min(lag, len(z) - 1)) + _SMOOTH)
+            out[9 + slot] = np.log(_mean_change(z, min(lag, len(z) - 1)) + _SMOOTH)
         for part in range(_PARTS):
             first = part * len(z) // _PARTS
             stop = max((part + 1) * len(z) // _PARTS, first + 1)
             total = 0.0
             for value in z[first:stop]:
                 total += value
-            out[8 + _LAGS + part] = total / (stop - first)
+            out[9 + _LAGS + part] = total / (stop - first)
 
 
 @inline
@@ -131,16 +161,28 @@ def _extremes(z: Floats, out: Floats) -> None:
 
 
 @inline
-def _worst_noise(z: Floats) -> float:
-    """The mean size of the third differences, in the quarter of the series where it is greatest."""
-    count = len(z) - 3
+def _worst_noise(z: Floats, taps: Floats) -> float:
+    """The mean size of what the filter leaves, in the third of the series where it is greatest."""
+    count = len(z) - len(taps) + 1
     worst = previous = 0.0
-    for eighth in range(8 if count > 0 else 0):
+    for sixth in range(6 if count > 0 else 0):
         total = 0.0
-        for point in range(eighth * count // 8, (eighth + 1) * count // 8):
-            total += abs(z[point + 3] - z[point] - 3 * (z[point + 2] - z[point + 1]))
-        worst, previous = max(worst, (previous + total) * 4 / count), total
+        for point in range(sixth * count // 6, (sixth + 1) * count // 6):
+            left, near = 0.0, z[point:]
+            for tap in range(len(taps)):
+                left += taps[tap] * near[tap]
+            total += abs(left)
+        worst, previous = max(worst, (previous + total) * 3 / count), total
     return worst
+
+
+@inline
+def _roughness(z: Floats) -> float:
+    """The size of the second differences, by their roots, so that sharp edges count little."""
+    total = 0.0
+    for point in range(2, len(z)):
+        total += np.sqrt(abs(z[point] - 2 * z[point - 1] + z[point - 2]))
+    return (total / max(len(z) - 2, 1)) ** 2
 
 
 @inline

@@ -46,6 +46,7 @@ def test_an_oddity_is_first_and_is_put_in_words(kind):
     series = netf.read(X)
     (explanation,) = explained(series.take([5]), series, np.arange(6, 80))
     assert re.search(words, " ".join(explanation.reasons))
+    assert ("It is noisier" in explanation.reasons) == (kind == "noisy")
 
 
 @pytest.mark.parametrize("count, alike", [(30, 4), (200, 10)])
@@ -60,6 +61,25 @@ def test_a_gross_oddity_does_not_hide_a_slight_one():
     X = waves(60)
     X[0], X[1] = X[0] * 1e300, X[1] * 2
     assert netf.OutlierDetector().fit(X).outlier_scores_.argsort()[-2:].tolist() == [1, 0]
+
+
+@pytest.mark.parametrize("all_normal", [False, True])
+def test_a_common_kind_that_varies_more_is_not_odd(all_normal):
+    X = np.sin(T / 5) + np.random.default_rng(0).normal(0, 0.05, (400, 100))
+    quiet = np.arange(400) % 7 == 0
+    X[quiet] -= 0.8 * np.sin(T / 5)
+    model = netf.OutlierDetector(all_normal).fit(X[:200])
+    assert (model.predict(X[200:][quiet[200:]]) == -1).mean() < 0.15
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_slight_noise_is_found_beneath_quick_harmonics(seed):
+    random = np.random.default_rng(seed)
+    angles = np.outer(np.arange(6000) / 5.3, range(1, 5)) + random.uniform(0, 7, 4)
+    values = np.sin(angles) @ [1, 0.7, 0.5, 0.4] + random.normal(0, 0.02, 6000)
+    values[3030:3080] += random.normal(0, 0.1, 50)
+    windows = netf.read(values, window=100)
+    assert netf.OutlierDetector().fit(windows).outlier_scores_.argmax() == 30
 
 
 def test_few_ordinary_series_are_odd():

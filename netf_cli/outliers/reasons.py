@@ -12,6 +12,9 @@ _REASONS = 3
 _SPIKE_AS_NOISE = 1.5
 _CLEAR = 3.0  # standard deviations of ordinary series
 
+# Noise moves all the other columns at once, and would choose series that are faint instead.
+_LOOKS = np.isin(np.repeat(list(ASPECTS), list(ASPECTS.values())), ("level", "spread", "course"))
+
 # For a value below that of typical series, and for one above it.
 _WORDS = {
     "level": ("lies lower", "lies higher"),
@@ -43,7 +46,8 @@ def explained(odd: Collection, ordinary: Collection, rows: Ints) -> list[Explana
     for one in odd.runs(1):
         gaps = outline(one) - known
         # By logarithms, so that what is odd about it does not choose them.
-        nearest = np.argsort(np.log1p(gaps**2).sum(axis=1), kind="stable")[:_TYPICAL]
+        unlikeness = np.log1p(gaps**2).reshape(len(gaps), -1, len(_LOOKS)) @ _LOOKS
+        nearest = np.argsort(unlikeness.sum(axis=1), kind="stable")[:_TYPICAL]
         gap = gaps[nearest].mean(axis=0)
         found.append(_explanation(one, gap, outline.unweighted(gap), rows[nearest]))
     return found

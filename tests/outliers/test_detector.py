@@ -72,6 +72,15 @@ def test_a_common_kind_that_varies_more_is_not_odd(all_normal):
     assert (model.predict(X[200:][quiet[200:]]) == -1).mean() < 0.15
 
 
+def test_a_noisy_series_is_set_beside_its_like_and_not_beside_faint_ones():
+    random, bump = np.random.default_rng(0), np.exp(-(((T - 50) / 15) ** 2))
+    X = np.repeat([3, 1], 40)[:, None] * bump + random.normal(0, 0.1, (80, 100))
+    X[0] += random.normal(0, 0.4, 100)
+    series = netf.read(X)
+    (explanation,) = explained(series.take([0]), series, np.arange(1, 80))
+    assert explanation.typical.max() < 40 and explanation.reasons[0] == "It is noisier"
+
+
 @pytest.mark.parametrize("seed", range(4))
 def test_slight_noise_is_found_beneath_quick_harmonics(seed):
     random = np.random.default_rng(seed)

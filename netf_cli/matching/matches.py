@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from netf_cli.collection import Collection, Floats, Ints
-from netf_cli.errors import option
+from netf_cli.errors import InputError, option
 from netf_cli.io.channels import with_channels
 from netf_cli.matching.stretches import nearest_stretches
 from netf_cli.transform.overlap import best_apart, places_by_overlap
@@ -56,7 +56,10 @@ def find_matches(
     inside: bool,
     origin: Origin | None = None,
 ) -> Matches:
-    queries = with_channels(queries, series.channels)
+    try:
+        queries = with_channels(queries, series.channels)
+    except InputError as error:
+        raise queries.error(f"in the query, {error}") from None
     found = (_stretches if inside else _whole_series)(queries, series, space, top, origin)
     query = np.repeat(np.arange(len(queries)), [len(rows) for rows, _, _ in found])
     row, first, distance = map(np.concatenate, zip(*found, strict=True))

@@ -1,5 +1,7 @@
 """What only a process of its own shows: imports, signals, pipes and the terminal."""
 
+import errno
+import io
 import os
 import signal
 import subprocess
@@ -90,6 +92,84 @@ def test_ctrl_c_ends_a_long_kernel_and_restores_the_terminal(netf):
     assert os.listdir() == ["Long"]
     os.close(screen)
     os.close(terminal)
+
+
+@posix
+@pytest.mark.parametrize("stop", ["SIGHUP", "SIGKILL"])
+def test_no_staging_outlasts_a_hangup_or_the_run_after_a_kill(netf, stop):
+    with started(*NETF, "simulate", "--dgp", "wn", "--n", "20000", "--out", "a.csv") as process:
+        wait_until(lambda: any(Path().glob(".netf-*/new/a.csv")), process)
+        process.send_signal(getattr(signal, stop))
+        status = process.wait(PATIENCE)
+    if stop == "SIGHUP":
+        assert (status, os.listdir()) == (129, [])
+    netf("simulate --dgp wn --n 1 --out b.csv")
+    assert os.listdir() == ["b.csv"]
+
+
+@posix
+def test_nohup_is_heeded(netf):
+    command = ("nohup", *NETF, "simulate", "--dgp", "wn", "--n", "20000", "--out", "a.csv")
+    with started(*command, stdout=subprocess.DEVNULL) as process:
+        wait_until(lambda: any(Path().glob(".netf-*/new/a.csv")), process)
+        process.send_signal(signal.SIGHUP)
+        process.send_signal(signal.SIGTERM)
+        assert process.wait(PATIENCE) == 128 + signal.SIGTERM
+
+
+def limited(line, name, most):
+    """Run the command under one of the limits of `ulimit`."""
+    import resource
+
+    def limit():
+        resource.setrlimit(getattr(resource, name), (most, most))
+
+    return subprocess.run([*NETF, *line.split()], preexec_fn=limit, capture_output=True, text=True)
+
+
+@posix
+@pytest.mark.parametrize(
+    ("line", "most", "named"),
+    [
+        ("sample series.csv --rho 0 --out o/a.xlsx", 3000, "o/a.xlsx"),
+        ("sample tiny.csv --rho 0 --out o/a.xlsx", 3000, "o/a.xlsx"),
+        ("sample series.csv --rho 0 --out o/a.parquet", 3000, "o/a.parquet"),
+        ("graph tiny.csv --out o/a.graphml", 100, "o/a.graphml"),
+        ("graph series.csv --series wave0 --out o/a.graphml", 3000, "o/a.graphml"),
+        ("cluster series.csv --dist ed --no-report --out o", 100, "o/assignments.csv"),
+    ],
+)
+def test_a_full_disk_gives_one_line_that_names_the_output(netf, series, line, most, named):
+    Path("tiny.csv").write_text("price\n4\n1\n5\n")
+    netf(line.replace("--out o", "--out first"))  # So that its kernels are stored.
+    before = set(os.listdir())
+    ran = limited(line, "RLIMIT_FSIZE", most)
+    (message,) = ran.stderr.splitlines()
+    assert (ran.returncode, set(os.listdir())) == (2, before)
+    assert f" {named}: cannot write: " in message
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a limit on the address space")
+def test_many_threads_fit_under_the_limit_that_one_needs(netf):
+    # For series this long, Walktrap would like 4 GiB on each thread.
+    np.save("long.npy", np.random.default_rng(0).normal(size=(3, 24_000)))
+    line = "features long.npy --layout rows --set netf --no-cache"
+    netf(f"{line} --jobs 1 --out one.csv")
+    ran = limited(f"{line} --jobs 8 --out many.csv", "RLIMIT_AS", 6 << 30)
+    assert (ran.returncode, ran.stderr) == (0, "")
+    assert Path("many.csv").read_bytes() == Path("one.csv").read_bytes()
+
+
+@pytest.mark.parametrize("code", [errno.EPIPE, errno.EINVAL])
+def test_a_closed_pipe_does_not_end_the_job(netf, series, monkeypatch, code):
+    class Closed(io.TextIOWrapper):
+        def write(self, text):
+            raise OSError(code, "closed")
+
+    with Closed(io.FileIO(os.devnull, "w")) as stream:
+        monkeypatch.setattr(sys, "stdout", stream)
+        netf("cluster series.csv --dist ed --no-report --out r")
+    assert Path("r/run.json").exists()
 
 
 @posix

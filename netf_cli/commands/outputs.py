@@ -28,9 +28,6 @@ PAPER_TABLES = Result(TABLES)
 """Experiments and `reproduce` name their tables by the config, and may share a folder."""
 
 _COMMON_FILES = ("report.html", "scores.csv")
-CLASSIFY_FILES = Result(
-    "classify", (*_COMMON_FILES, "confusion.csv", "predictions.csv", "probabilities.csv")
-)
 
 
 def destination(config: Config, ending: str) -> Path:
@@ -60,14 +57,12 @@ def check_file(path: Path, config: Config, read: Iterable[Path] = (), flag: str 
             raise InputError(f"{path} would become part of the input folder; choose another {flag}")
 
 
-def check_folder(
-    folder: Path, config: Config, read: Iterable[Path] = (), result: Result | None = None
-) -> None:
+def check_folder(folder: Path, config: Config, read: Iterable[Path], result: Result) -> None:
     """Refuse, before any work, a folder where the result would harm an input or another result."""
     read = list(read)
-    for name in (*(result.files if result else ()), RECORD):
+    for name in (*result.files, RECORD):
         check_file(folder / name, config, read)
-    if result and (owner := _other_owner(folder, result)):
+    if owner := _other_owner(folder, result):
         raise InputError(
             f"{folder} holds the result of {owner}, which would be replaced in part;"
             " choose another --out, or remove that folder"
@@ -103,15 +98,11 @@ def _same(one: str | Path, other: Path) -> bool:
 
 
 @contextmanager
-def result_folder(
-    folder: Path, config: Config, result: Result | Collection[str] = PAPER_TABLES
-) -> Iterator[Path]:
+def result_folder(folder: Path, config: Config, result: Result) -> Iterator[Path]:
     """Yield a folder to write in. On success its files and their record move into `folder`.
 
     Of the result's files, those that the last run wrote and this one does not are removed.
     """
-    if not isinstance(result, Result):
-        result = Result(min(result), result)
     check_folder(folder, config, (), result)
     earlier = set(recorded_files(folder))
     with files.staging(folder) as stage:

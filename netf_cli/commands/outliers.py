@@ -1,14 +1,17 @@
 """`netf outliers`."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
+from pathlib import Path
 
+from netf_cli.collection import Collection
 from netf_cli.commands.config import READING, Config
-from netf_cli.commands.inputs import opened, understood
+from netf_cli.commands.inputs import opened, opened_alike, understood
 from netf_cli.commands.outputs import Result, check_folder, destination, result_folder
 from netf_cli.commands.printing import shown
 from netf_cli.commands.running import computing, using
 from netf_cli.commands.saving import check_save, saving, wrote
 from netf_cli.io.channels import with_channels
+from netf_cli.io.reading import Reading
 from netf_cli.io.writing import write_table
 from netf_cli.outliers.detector import OutlierDetector
 from netf_cli.outliers.ranking import Ranking, ranked
@@ -20,16 +23,10 @@ _KEYS = ("input", *READING, "normal", "save", "report")
 def run(config: Config) -> Iterator[str]:
     config = yield from using(config, _KEYS, "netf outliers")
     out = destination(config, "outliers")
-    readings = [opened(config), *([opened(config, config.normal)] if config.normal else [])]
-    paths = [path for reading in readings for path in reading.paths]
-    check_folder(out, config, paths, _RESULT)
-    check_save(config, paths)
-    collections = []
-    for reading in readings:
-        collections.append(reading.collection())
-        yield from understood(reading)
-    normal = collections[-1]
-    series = with_channels(collections[0], normal.channels)
+    series = normal = yield from _read(opened(config, config.normal), config, out)
+    if config.normal:
+        reading = opened_alike(config.input or "", normal.read_with, config)
+        series = with_channels((yield from _read(reading, config, out)), normal.channels)
 
     with computing(config):
         model = OutlierDetector(bool(config.normal), config.seed, config.jobs).fit(normal)
@@ -49,6 +46,14 @@ def run(config: Config) -> Iterator[str]:
     yield _verdict(ranking, config.normal)
     yield shown(table.drop(columns=["id"] * bool(series.windows)))
     yield wrote(out, config)
+
+
+def _read(reading: Reading, config: Config, out: Path) -> Generator[str, None, Collection]:
+    check_folder(out, config, reading.paths, _RESULT)
+    check_save(config, reading.paths)
+    series = reading.collection()
+    yield from understood(reading)
+    return series
 
 
 def _verdict(ranking: Ranking, normal: str | None) -> str:

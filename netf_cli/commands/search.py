@@ -15,7 +15,7 @@ from netf_cli.commands.printing import shown
 from netf_cli.commands.running import computing, distance_keys, using
 from netf_cli.errors import InputError
 from netf_cli.io.options import ReadOptions
-from netf_cli.io.prepare.options import Preparing
+from netf_cli.io.reading import _ROLES
 from netf_cli.io.writing import write_table
 from netf_cli.matching.matches import Origin, find_matches
 from netf_cli.matching.spans import part_of, points_in
@@ -23,6 +23,7 @@ from netf_cli.transform.spaces import Space
 
 _RESULT = Result("search", ("matches.csv", "report.html"))
 _KEYS = ("input", *READING, "like", "span", "inside", "top", "report")
+_OF_INPUTS_TABLE = (*_ROLES, "header", "header_row")
 
 
 def run(config: Config) -> Iterator[str]:
@@ -96,9 +97,8 @@ def _read_queries(path: str, config: Config, out: Path) -> Generator[str, None, 
     try:
         queries = reading.collection()
     except InputError:
-        reading.options = ReadOptions(
-            **{key: getattr(reading.options, key) for key in Preparing.declarations()}
-        )
+        plain = {key: getattr(ReadOptions(), key) for key in _OF_INPUTS_TABLE}
+        reading.options = replace(reading.options, **plain)
         queries = reading.collection()
     yield from understood(reading)
     return queries

@@ -45,6 +45,15 @@ def test_a_bare_query_file_needs_none_of_the_inputs_columns(netf, meter):
     assert pd.to_datetime(pd.read_csv("out/matches.csv").start).tolist() == [HOURS[48], HOURS[384]]
 
 
+def test_a_query_with_other_columns_keeps_the_other_reading_options(netf, meter):
+    shape = np.loadtxt("shape.txt")
+    shape[5] = 77
+    pd.DataFrame({"x": shape}).to_csv("shape.csv", index=False)
+    marks = "--missing-marks 77 --missing interpolate"
+    netf(f"search meter.csv --value-column kwh {marks} --like shape.csv --inside --out out")
+    assert pd.Timestamp(pd.read_csv("out/matches.csv").start[0]) == HOURS[48]
+
+
 def test_a_window_finds_other_windows(netf, meter):
     netf("search meter.csv --window 1D --like kwh@2024-03-22 --dist sbd --out out")
     assert pd.read_csv("out/matches.csv").id[0] == "kwh@2024-04-05"

@@ -7,8 +7,9 @@ import pandas as pd
 from sklearn.base import ClusterMixin, clone
 from sklearn.metrics import pairwise_distances_argmin
 
-from netf_cli.cluster.paper import cluster_features, protocol_points
+from netf_cli.cluster.paper import cluster_features
 from netf_cli.collection import Collection, Floats, Ints
+from netf_cli.features.matrix import protocol_points
 from netf_cli.transform.familiarity import Familiarity
 from netf_cli.transform.netf import NetF
 from netf_cli.transform.predictor import Predictor

@@ -11,7 +11,7 @@ from netf_cli.cluster.result import Clustering, check_k
 from netf_cli.collection import Collection
 from netf_cli.commands import experiment
 from netf_cli.commands.config import DISTANCE, READING, Config
-from netf_cli.commands.feature_file import FeatureFile, HoldsFeatures
+from netf_cli.commands.feature_file import TABLE_KEYS, FeatureFile, HoldsFeatures
 from netf_cli.commands.inputs import opened, understood
 from netf_cli.commands.outputs import (
     Result,
@@ -89,14 +89,14 @@ def _cluster_feature_file(config: Config, table: FeatureFile) -> Iterator[str]:
             f"{name} holds features, but {option('save')} needs the series that they came from:"
             f" cluster those with {option('set')}"
         )
-    keys = (*_SHARED, *_SEARCH, "decimal", "encoding", "sheet")
+    keys = (*_SHARED, *_SEARCH, *TABLE_KEYS)
     config = yield from using(config, keys, "a table of features")
     yield f"{name}: a table of {features.shape[1]:,} features of {len(features):,} series"
     found = _by_features(profiles, features, config)
     found.notes.append(
         "The input holds no series, so the report draws each row of scaled features."
     )
-    yield from _deliver(profiles, found, (features, words), config)
+    yield from _deliver(profiles, found, (features, words), config, has_times=False)
 
 
 def _deliver(
@@ -104,6 +104,7 @@ def _deliver(
     found: Clustering,
     described: tuple[pd.DataFrame, dict[str, str]] | None,
     config: Config,
+    has_times: bool = True,
 ) -> Iterator[str]:
     out = destination(config, "cluster")
     with saving(found.model, config), result_folder(out, config, RESULT) as folder:
@@ -114,7 +115,8 @@ def _deliver(
 
             features, words = described or plain_features(series)
             settings = config.settings()
-            write_cluster_report(folder / "report.html", series, found, features, words, settings)
+            drawn = series if has_times else replace(series, windows=None)
+            write_cluster_report(folder / "report.html", drawn, found, features, words, settings)
     yield from _lines(found, config, _wanted_k(config, series))
     yield wrote(out, config)
 

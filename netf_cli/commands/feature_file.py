@@ -11,6 +11,7 @@ from netf_cli.collection import Collection, Windows
 from netf_cli.errors import InputError
 from netf_cli.features import SETS
 from netf_cli.features.columns import meanings
+from netf_cli.features.matrix import min_max
 from netf_cli.io.raw import Table, equal_lengths, not_a_number
 from netf_cli.io.table import cells, columns
 
@@ -56,8 +57,6 @@ def refuse_features(group_column: str | None, table: Table, source: str) -> None
 
 
 def _parsed(table: pa.Table, words: dict[str, str], group: str, source: str) -> FeatureFile:
-    from netf_cli.cluster.paper import min_max
-
     ids, values = cells.names(table["id"]), {}
     for name in words:
         values[name], text_rows = cells.numbers(table[name])

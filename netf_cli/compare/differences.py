@@ -7,14 +7,19 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from netf_cli.collection import Floats, Ints, Mask
-from netf_cli.compare.rank_tests import by_class, by_number, centred_ranks, within_units
+from netf_cli.compare.rank_tests import (
+    SAME_NEWS,
+    by_class,
+    by_number,
+    centred_ranks,
+    varying,
+    within_units,
+)
 from netf_cli.holdout.folds import RECORDINGS, Units, runs_of
 
 FINDING = 0.05
 """The q under which a feature is reported."""
 
-_SAME_NEWS = 0.95  # a rank correlation from which a second feature adds nothing
-_DIGITS = 1e-11  # of a feature's size: differences under this are rounding noise
 _LEADERS_FOLDED = 500
 _FEW_RECORDINGS = 8
 _TESTS = {0: "Spearman", 2: "Mann-Whitney"}
@@ -59,7 +64,7 @@ def differences(
             p = np.maximum(p, by_number(steps, centred_ranks(steps), np.diff(target))[1])
         return effects, p
 
-    names, table = _varying(features)
+    names, table = varying(features)
     ranks, ideal = centred_ranks(table), target[np.newaxis].astype(np.float64)
     values = pd.DataFrame(table.T, target, names, copy=False)
     if within and count:
@@ -94,15 +99,6 @@ def _one_row_each(
     return features.groupby(codes).median(), medians
 
 
-def _varying(features: pd.DataFrame) -> tuple[NDArray[Any], Floats]:
-    """Names and (features, rows). Ranks would take a constant's last digits for a signal."""
-    table = np.array(features.to_numpy(np.float64).T, order="C")
-    table[np.isinf(table)] = np.nan
-    low, high = np.fmin.reduce(table, axis=1), np.fmax.reduce(table, axis=1)
-    varies = high / 2 - low / 2 > _DIGITS * np.maximum(-low, high)
-    return features.columns.to_numpy()[varies], table[varies]
-
-
 def _ranked(
     names: NDArray[Any], effects: Floats, p: Floats, ranks: Floats, classes: list[str] | None
 ) -> pd.DataFrame:
@@ -128,7 +124,7 @@ def _twins(ranks: Floats) -> dict[int, int]:
     """The features that say the same as an earlier one, which itself is no twin."""
     products = ranks @ ranks.T
     norms = np.sqrt(products.diagonal())
-    alike = np.tril(np.abs(products) >= _SAME_NEWS * np.outer(norms, norms), -1)
+    alike = np.tril(np.abs(products) >= SAME_NEWS * np.outer(norms, norms), -1)
     twins: dict[int, int] = {}
     for later, earlier in np.argwhere(alike).tolist():
         if earlier not in twins:

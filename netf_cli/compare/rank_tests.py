@@ -7,11 +7,25 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from scipy import special
 
 from netf_cli.collection import Floats, Ints
 
+SAME_NEWS = 0.95
+"""The rank correlation from which a second feature adds nothing."""
+
+_DIGITS = 1e-11  # of a feature's size: differences under this are rounding noise
 _EXACT_UP_TO = 8  # series in the smaller class, as in SciPy
+
+
+def varying(features: pd.DataFrame) -> tuple[NDArray[Any], Floats]:
+    """Names and (features, rows). Ranks would take a constant's last digits for a signal."""
+    table = np.array(features.to_numpy(np.float64).T, order="C")
+    table[np.isinf(table)] = np.nan
+    low, high = np.fmin.reduce(table, axis=1), np.fmax.reduce(table, axis=1)
+    varies = high / 2 - low / 2 > _DIGITS * np.maximum(-low, high)
+    return features.columns.to_numpy()[varies], table[varies]
 
 
 def centred_ranks(table: Floats) -> Floats:

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from netf_cli.cluster.paper import min_max, protocol_points
 from netf_cli.collection import Collection
+from netf_cli.features.matrix import min_max, protocol_points
 from netf_cli.report.axes import Axis
 from netf_cli.report.groups import Grouping
 from netf_cli.report.page import write_page

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.spatial.distance import pdist, squareform
 
-from netf_cli.cluster.paper import principal_components
 from netf_cli.collection import Floats, Ints
+from netf_cli.features.matrix import principal_components
 
 WIDTH, HEIGHT = 640, 440
 NAMED_UP_TO = 1_500

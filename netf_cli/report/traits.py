@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from netf_cli.cluster.paper import min_max
 from netf_cli.collection import Ints
+from netf_cli.compare.rank_tests import SAME_NEWS, centred_ranks, varying
 
 SAMPLE_SIZE = 10_000
 """With more series, each group is thinned in proportion, though never below `_ALWAYS_KEPT`."""
@@ -19,7 +19,6 @@ SAMPLE_SIZE = 10_000
 _ALWAYS_KEPT = 30
 _TRAITS_SHOWN = 3
 _LEAST_STRENGTH = 0.65
-_SAME_NEWS = 0.95  # a rank correlation from which a second feature adds nothing
 
 
 class Trait(NamedTuple):
@@ -40,10 +39,9 @@ def traits_by_group(
     """The strongest traits of each group in `shown`. `groups` numbers each series' group from 0."""
     rows = _thinned(groups)
     features, groups = features.iloc[rows], groups[rows]
-    ranked = min_max(features).rank()
-    ranks, known = ranked.to_numpy(), ranked.notna().to_numpy()
+    names, table = varying(features)
+    centred, known = centred_ranks(table).T, ~np.isnan(table).T
     counts = known.sum(axis=0)
-    centred = np.nan_to_num(ranks - (counts + 1) / 2)
     directions = centred / np.linalg.norm(centred, axis=0)
 
     def traits(member: np.ndarray) -> list[Trait]:
@@ -53,14 +51,14 @@ def traits_by_group(
         for column in np.argsort(-np.abs(lead), kind="stable"):
             if len(chosen) == _TRAITS_SHOWN or 0.5 + abs(lead[column]) < _LEAST_STRENGTH:
                 break
-            if (np.abs(directions[:, column] @ directions[:, chosen]) < _SAME_NEWS).all():
+            if (np.abs(directions[:, column] @ directions[:, chosen]) < SAME_NEWS).all():
                 chosen.append(column)
         return [trait(member, column, lead[column]) for column in chosen]
 
     def trait(member: np.ndarray, column: int, lead: float) -> Trait:
-        name = ranked.columns[column]
+        name = names[column]
         halves = features[name] / 2  # a median adds two values, which could overflow
-        places = (ranks[member, column] - 0.5) / counts[column]
+        places = centred[member & known[:, column], column] / counts[column] + 0.5
         return Trait(
             name=name,
             meaning=meanings.get(name, name),
@@ -68,7 +66,7 @@ def traits_by_group(
             strength=0.5 + abs(lead),
             inside=2 * halves[member].median(),
             outside=2 * halves[~member].median(),
-            quartiles=tuple(np.nanquantile(places, [0.25, 0.75])),
+            quartiles=tuple(np.quantile(places, [0.25, 0.75])),
         )
 
     return [traits(groups == group) for group in shown]

@@ -8,10 +8,11 @@ from sklearn.decomposition import PCA
 from sklearn.preprocessing import minmax_scale
 
 from netf_cli.cluster import paper
-from netf_cli.cluster.paper import cluster_features, min_max, principal_components
+from netf_cli.cluster.paper import cluster_features
 from netf_cli.datasets import load
 from netf_cli.errors import InputError
 from netf_cli.features.extract import feature_table
+from netf_cli.features.matrix import min_max, principal_components
 
 pytestmark = pytest.mark.filterwarnings("error")
 

@@ -133,6 +133,8 @@ def test_a_table_of_features_keeps_its_windows_and_groups(netf, options, units):
     table.to_csv("a.csv", index=False)
     netf(f"features a.csv --set plain --value-column value {options} --out f.csv")
     assert f"over {units}" in netf("compare f.csv --out r")
+    netf("cluster f.csv --k 2 --out c")
+    assert ("start" in pd.read_csv("c/assignments.csv")) == ("window" in options)
 
 
 def test_pages_on_windows_have_a_timeline(netf):

@@ -5,6 +5,7 @@ import pickle
 import re
 import zipfile
 from pathlib import Path
+from pkgutil import resolve_name
 
 import numpy as np
 import pytest
@@ -20,6 +21,7 @@ Y = np.arange(12) % 2
 X, NEW = np.random.default_rng(0).normal(size=(2, 12, 24)) + np.outer(Y, 3 * np.sin(range(24)))
 SETTINGS = {
     "DistanceKMeans": {"n_clusters": 2},
+    "FeatureKMeans": {"n_clusters": 2},
     "NearestNeighborClassifier": {"rho": 0.3},
     "NetF": {"sets": "qg,shape-kernels", "random_state": np.random.RandomState(1)},
 }
@@ -27,7 +29,7 @@ SETTINGS = {
 
 def fitted(name, X=X):
     labels = np.array(["a", "=é"], object)[Y] if "Classifier" in name else Y
-    return getattr(netf, name)(**SETTINGS.get(name, {})).fit(X, labels)
+    return resolve_name(f"netf_cli.{ESTIMATORS[name]}")(**SETTINGS.get(name, {})).fit(X, labels)
 
 
 def answers(model, X=NEW):

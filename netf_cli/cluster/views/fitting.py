@@ -17,12 +17,12 @@ from netf_cli.cluster.landmarks import (
 )
 from netf_cli.cluster.views.copies import Landmarks, draw_landmarks, without_near_copies
 from netf_cli.cluster.views.fusion import neighbour_graph
-from netf_cli.cluster.views.islands import VALUES, Mask, find_islands, island_of
+from netf_cli.cluster.views.islands import VALUES, find_islands, island_of
 from netf_cli.cluster.views.mainland import LARGEST_K, Mainland, Outcome, Sight
 from netf_cli.cluster.views.placing import Atlas, Regression
 from netf_cli.cluster.views.separation import WEAK
 from netf_cli.cluster.views.sketch import ValueSketch
-from netf_cli.collection import Collection, Floats, Ints
+from netf_cli.collection import Collection, Floats, Ints, Mask
 
 
 class Found(NamedTuple):

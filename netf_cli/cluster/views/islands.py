@@ -10,13 +10,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 from sklearn.metrics import pairwise_distances_chunked
 
 from netf_cli.cluster.views.copies import Landmarks
-from netf_cli.collection import Floats, Ints
+from netf_cli.collection import Floats, Ints, Mask
 
-Mask = NDArray[np.bool_]
 Sketches = Mapping[str, Floats]
 """The series' sketches in each view, by its name, and under `VALUES` those of their values."""
 

@@ -10,9 +10,9 @@ from sklearn.metrics.pairwise import euclidean_distances, rbf_kernel
 from sklearn.preprocessing import normalize
 
 from netf_cli.cluster.landmarks import Projection, coordinates_of, sketches_of
-from netf_cli.cluster.views.islands import VALUES, Island, Mask, island_of
+from netf_cli.cluster.views.islands import VALUES, Island, island_of
 from netf_cli.cluster.views.sketch import ValueSketch
-from netf_cli.collection import Collection, Floats, Ints
+from netf_cli.collection import Collection, Floats, Ints, Mask
 from netf_cli.parallel import spread
 
 _SMOOTHING = 0.03

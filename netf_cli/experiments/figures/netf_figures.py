@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from netf_cli.cluster.paper import principal_components
 from netf_cli.cluster.result import Clustering
 from netf_cli.collection import Collection, Floats
 from netf_cli.experiments.figures.drawing import SMALL_TEXT, TEXT, legend, mark, panels
+from netf_cli.features.matrix import principal_components
 from netf_cli.report.page import INK, MUTED, colour
 
 if TYPE_CHECKING:

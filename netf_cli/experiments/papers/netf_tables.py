@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from netf_cli.cluster.paper import min_max
 from netf_cli.cluster.result import Clustering
 from netf_cli.datasets import entry_of
 from netf_cli.experiments.papers.data_set import DataSet
 from netf_cli.experiments.papers.spec import Experiment
 from netf_cli.experiments.papers.tables import DECIMALS, NOTE, SCORES, SOURCE, Row
+from netf_cli.features.matrix import min_max
 
 _SIZES = ("series", "length", "classes")
 

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import pandas as pd
 
-from netf_cli.cluster.paper import protocol_points
 from netf_cli.experiments.figures import netf_figures
 from netf_cli.experiments.figures.rho_figures import against_rho
 from netf_cli.experiments.papers import tables
@@ -14,6 +13,7 @@ from netf_cli.experiments.papers.claims import rho_column
 from netf_cli.experiments.papers.data_set import DataSet
 from netf_cli.experiments.papers.fuad_tables import TASKS
 from netf_cli.experiments.papers.spec import Experiment, Figure
+from netf_cli.features.matrix import protocol_points
 from netf_cli.report.page import png
 
 if TYPE_CHECKING:

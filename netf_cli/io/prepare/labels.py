@@ -6,9 +6,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from netf_cli.collection import Floats, Ints, offsets_of
+from netf_cli.collection import Floats, Ints, Mask, offsets_of
 from netf_cli.errors import InputError, option
-from netf_cli.io.table.cells import Mask
 
 _MOST_CLASSES = 100  # whole numbers of more kinds than this are a quantity
 

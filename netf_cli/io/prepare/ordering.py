@@ -5,12 +5,11 @@ from dataclasses import replace
 import pandas as pd
 import pyarrow as pa
 
-from netf_cli.collection import Collection
+from netf_cli.collection import Collection, Mask
 from netf_cli.errors import InputError, option
 from netf_cli.io.options import ReadOptions
 from netf_cli.io.prepare.options import Preparing
 from netf_cli.io.prepare.points import Faults, by_time, faults_at, merged, owners
-from netf_cli.io.table.cells import Mask
 from netf_cli.io.time.clock import compact_dates, unix_dates
 from netf_cli.io.time.dates import Stamps, in_zone, past_midnight, read_times
 

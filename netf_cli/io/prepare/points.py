@@ -4,10 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from netf_cli.collection import MIN_LENGTH, Collection, Floats, Ints, offsets_of
+from netf_cli.collection import MIN_LENGTH, Collection, Floats, Ints, Mask, offsets_of
 from netf_cli.io.prepare.labels import labels_of
 from netf_cli.io.raw import first_in_each
-from netf_cli.io.table.cells import Mask
 from netf_cli.io.time.clock import written
 from netf_cli.io.time.dates import face
 

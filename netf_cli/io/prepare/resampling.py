@@ -4,13 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from netf_cli.collection import Collection
+from netf_cli.collection import Collection, Mask
 from netf_cli.errors import option
 from netf_cli.io.prepare.gaps import within
 from netf_cli.io.prepare.options import Preparing
 from netf_cli.io.prepare.ordering import one_a_time
 from netf_cli.io.prepare.points import is_whole
-from netf_cli.io.table.cells import Mask
 from netf_cli.io.time.calendars import Calendar
 from netf_cli.io.time.clock import Clock, clock_of, floored, follows_wall_clock
 from netf_cli.io.time.dates import Stamps

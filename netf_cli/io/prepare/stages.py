@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from netf_cli.collection import Collection
+from netf_cli.collection import Collection, Mask
 from netf_cli.errors import option
 from netf_cli.io.options import ReadOptions
 from netf_cli.io.prepare import gaps
@@ -27,7 +27,6 @@ from netf_cli.io.prepare.transforms import transformed
 from netf_cli.io.prepare.windows import counted_windows
 from netf_cli.io.raw import Raw, first_in_each
 from netf_cli.io.summary import Summary
-from netf_cli.io.table.cells import Mask
 from netf_cli.io.time.calendars import Calendar
 from netf_cli.io.time.clock import clock_of, follows_wall_clock
 from netf_cli.io.time.dates import face

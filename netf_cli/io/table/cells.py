@@ -10,12 +10,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from netf_cli.collection import Floats, Ints
+from netf_cli.collection import Floats, Ints, Mask
 from netf_cli.errors import InputError, option
 from netf_cli.io.options import ReadOptions
 
 Column: TypeAlias = pa.Array | pa.ChunkedArray
-Mask = NDArray[np.bool_]
 
 BLANKS = (
     *("", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NAN", "null", "NULL", "None", "<NA>"),

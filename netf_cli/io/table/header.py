@@ -10,11 +10,10 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from netf_cli.collection import Floats, Ints
+from netf_cli.collection import Floats, Ints, Mask
 from netf_cli.errors import InputError, option
 from netf_cli.io.options import ReadOptions
 from netf_cli.io.table import cells, columns
-from netf_cli.io.table.cells import Mask
 from netf_cli.io.time.dates import DATE_LIKE
 
 Rows = Sequence[list[str]]

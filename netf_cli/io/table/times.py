@@ -5,10 +5,10 @@ from collections.abc import Callable
 import numpy as np
 import pyarrow as pa
 
-from netf_cli.collection import Floats
+from netf_cli.collection import Floats, Mask
 from netf_cli.errors import InputError
 from netf_cli.io.table import cells, columns
-from netf_cli.io.table.cells import Column, Mask
+from netf_cli.io.table.cells import Column
 from netf_cli.io.table.sample import Sample
 from netf_cli.io.time.dates import (
     Stamps,

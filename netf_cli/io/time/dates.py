@@ -10,9 +10,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from netf_cli.collection import Mask
 from netf_cli.errors import InputError, option
 from netf_cli.io.table import cells
-from netf_cli.io.table.cells import Column, Mask
+from netf_cli.io.table.cells import Column
 
 Stamps = NDArray[Any]
 

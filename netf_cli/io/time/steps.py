@@ -11,8 +11,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from netf_cli.collection import Collection, Floats, Ints, in_median_steps
-from netf_cli.io.table.cells import Mask
+from netf_cli.collection import Collection, Floats, Ints, Mask, in_median_steps
 from netf_cli.io.time.clock import compact_dates
 from netf_cli.io.time.dates import Stamps, face
 from netf_cli.io.time.spans import DAY, Span

@@ -123,7 +123,7 @@ def test_fetching_an_unknown_name(own_data):
 
 def test_reading_options_reach_catalogue_sets(own_data):
     put(own_data / "Coffee", OTHER | {"Coffee_TEST.tsv": b"1\t2\tNaN\t4\n"})
-    with pytest.raises(InputError, match="--missing"):
+    with pytest.raises(InputError, match='missing="drop"'):
         load("Coffee")
     assert load("Coffee", ReadOptions(missing="interpolate")).values.tolist()[3:] == [2, 3, 4]
     put(own_data, {"production_Brazil.RData": brazil()})

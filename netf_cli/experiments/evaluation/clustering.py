@@ -1,7 +1,7 @@
 """The default clusterer on TRAIN and TEST together."""
 
 from collections.abc import Iterator, Sequence
-from time import perf_counter
+from time import process_time
 
 import numpy as np
 import pandas as pd
@@ -51,13 +51,13 @@ def _trials(series: Collection, ablation: Ablation, protocol: Protocol) -> Itera
     seen: dict[str, Seen] = {}
     graphs, seconds = {}, {}
     for name in (*VIEWS, *candidates):
-        start = perf_counter()
+        start = process_time()
         if name in DISTANCES:
             graphs[name] = neighbour_graph(shape_distances(name, chosen, n_jobs))
         else:
             seen[name] = Projection(name, seed).fit_transform(chosen, n_jobs)
             graphs[name] = neighbour_graph(seen[name].distances())
-        seconds[name] = perf_counter() - start
+        seconds[name] = process_time() - start
 
     def trial(variant: str, views: Sequence[str], weigh: bool = True, heed: bool = True) -> Trial:
         some, equal = {name: graphs[name] for name in views}, dict.fromkeys(views, 1 / len(views))

@@ -1,7 +1,7 @@
 """The default classifier and regressor, fitted on a data set's TRAIN and scored on its TEST."""
 
 from collections.abc import Iterator, Sequence
-from time import perf_counter
+from time import process_time
 
 import numpy as np
 from sklearn.metrics import root_mean_squared_error
@@ -41,11 +41,11 @@ def _trials(series: Collection, ablation: Ablation, protocol: Protocol) -> Itera
     train, test = (sample(part, ablation.series, protocol.seed) for part in _split(series))
     names, left_out, scores, seconds = list(FeatureClassifier.VIEWS), {}, {}, {}
     for name in names:
-        start = perf_counter()
+        start = process_time()
         model = FeatureClassifier(protocol.seed, protocol.jobs, sets=name).fit(train, train.labels)
         (voter,) = model._voters
         left_out[name], scores[name] = voter.left_out, voter.scores(test, protocol.jobs)
-        seconds[name] = perf_counter() - start
+        seconds[name] = process_time() - start
     truth = np.equal.outer(np.asarray(train.labels), model.classes_).astype(np.float64)
     fair = truth @ truth.sum(axis=0) > 1
 

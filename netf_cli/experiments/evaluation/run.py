@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import reduce
 from pathlib import Path
-from time import perf_counter
+from time import process_time
 from typing import Any
 
 import numpy as np
@@ -93,10 +93,10 @@ def _toy() -> Collection:
 
 
 def _scored(task: Task, series: Collection, protocol: Protocol) -> Row:
-    start = perf_counter()
+    start = process_time()
     columns = task.score(series, protocol)
     size = {"series": len(series), "length": int(series.lengths.max())}
-    return size | {"seconds": round(perf_counter() - start, 2)} | columns
+    return size | {"seconds": round(process_time() - start, 2)} | columns
 
 
 def _peers(task: Task) -> pd.DataFrame:

@@ -4,11 +4,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from netf_cli.collection import Collection, Floats, Ints, Windows
-
-Mask = NDArray[np.bool_]
+from netf_cli.collection import Collection, Floats, Ints, Mask, Windows
 
 _STRETCHES = 10
 _BATCH = 1_024
@@ -53,15 +50,12 @@ class Folds(NamedTuple):
 
 
 def folds_of(series: Collection) -> Folds:
-    """A fold for each group. A lone group is split by recording, and a lone recording by time."""
-    groups, windows = series.groups(), series.windows
-    if groups is None or not groups.any():
-        if windows is None:
-            groups = np.arange(len(series))
-        elif (windows.series == windows.series[0]).all():
-            return _stretches(windows)
-        else:
-            groups = np.unique(windows.series.astype(str), return_inverse=True)[1]
+    """A fold for each group or recording. A lone recording is split by time."""
+    groups = series.groups()
+    if groups is None:
+        groups = np.arange(len(series))
+    elif series.windows and not groups.any():
+        return _stretches(series.windows)
     rows = np.argsort(groups, kind="stable")
     return Folds(groups[rows], rows, np.ones(len(rows), bool))
 

@@ -18,6 +18,8 @@ Mask = NDArray[np.bool_]
 
 MIN_LENGTH = 2
 
+_ID_SHOWN = 120
+
 
 def offsets_of(lengths: ArrayLike) -> Ints:
     """Where each of several runs, laid end to end, starts; and where the last one ends."""
@@ -116,6 +118,22 @@ class Collection:
         """The values of each series of a one-channel collection, as views."""
         return iter(np.split(self.values, self.offsets[1:-1]))
 
+    def __getitem__(self, which: Any) -> Any:
+        """One series' values, or a collection of several. So scikit-learn can split them."""
+        which = which[0] if isinstance(which, tuple) else which
+        if isinstance(which, int | np.integer):
+            data = self.take([int(which)]).data
+            return data[0] if len(data) == 1 else data
+        return self.take(np.arange(len(self))[which])
+
+    def __repr__(self) -> str:
+        kind = "windows" if self.windows else "series"
+        return f"<Collection of {len(self):,} {kind}; channels: {', '.join(self.channels)}>"
+
+    @property
+    def shape(self) -> tuple[int]:
+        return (len(self),)
+
     @property
     def lengths(self) -> Ints:
         return np.diff(self.offsets)
@@ -178,12 +196,15 @@ class Collection:
         """Runs of `count` series, in order."""
         return (self.take(slice(first, first + count)) for first in range(0, len(self), count))
 
-    def chunks(self, points: int) -> Iterator["Collection"]:
-        """Runs of whole series, in order, each of about `points` points or one longer series."""
+    def chunks(self, points: int, most: int | None = None) -> Iterator["Collection"]:
+        """Runs of whole series, in order, each of about `points` points or one longer series.
+
+        No run has more than `most` series.
+        """
         first = 0
         while first < len(self):
             fits = int(np.searchsorted(self.offsets, self.offsets[first] + points, "right")) - 1
-            last = max(fits, first + 1)
+            last = max(min(fits, first + (most or fits)), first + 1)
             yield self.take(slice(first, last))
             first = last
 
@@ -231,7 +252,7 @@ class Collection:
 
     def error(self, cause: str, index: int | None = None) -> InputError:
         """An error that names the source and, given its index, the series."""
-        series = "" if index is None else f"series {str(self.ids[index])!r}"
+        series = "" if index is None else f"series {str(self.ids[index])[:_ID_SHOWN]!r}"
         return InputError(": ".join(part for part in (self.source, series, cause) if part))
 
 

@@ -59,10 +59,11 @@ def run(config: Config) -> Iterator[str]:
     else:
         classes = in_reading_order(texts := label_texts(series))
         target = pd.Index(classes).get_indexer(texts)
-    result = differences(features, target, units_of(series, target if classes else None), classes)
+    units = units_of(series, target if classes else None)
+    result = differences(features, target, units, classes)
     too_few = (
-        f"not even a perfect feature could be told from chance by {result.test}; it takes more"
-        " of them, and within one recording a label that goes up and down"
+        f"not even a perfect feature could be told from chance by {result.test}; that takes about"
+        f" a dozen{', with a label that goes up and down' * units.is_time}"
     )
     if result.table.empty:
         raise series.error("no feature varies between the series" if result.can_tell else too_few)

@@ -87,6 +87,8 @@ def trial(config: Config, task: Task) -> Generator[str, None, Trial]:
         asked = series.take(~teaching)
         held_out = "those without a label" if series.is_test is None else "the TEST part"
         yield from _shared_groups(known, asked)
+        if series.is_test is None:
+            yield f"Some series have no label, and are predicted; --folds {FOLDS} scores the others"
 
     with computing(config):
         if asked is None:

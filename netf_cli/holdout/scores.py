@@ -65,8 +65,12 @@ def regression_scores(answers: pd.DataFrame, units: Ints) -> dict[str, float]:
 def _share_interval(flags: NDArray[np.bool_], units: Ints) -> tuple[float, float]:
     """Clopper and Pearson's 95% interval, for as many independent series as the units are worth."""
     share, n_units = flags.mean(), len(np.unique(units))
-    error = _standard_error(flags, units)
-    worth = np.clip(share * (1 - share) / error**2, n_units, len(flags)) if error > 0 else n_units
+    size = len(flags) / n_units
+    variance = _standard_error(flags, units) ** 2 * len(flags)
+    inflation = np.clip(variance / (share * (1 - share)), 1, size) if variance > 0 else 1
+    # Few mistakes cannot show whether they come in clumps, so those are taken to.
+    doubt = 1 / (1 + min(len(np.unique(units[flags == side])) for side in (True, False)))
+    worth = len(flags) / (inflation + doubt * (size - inflation))
     hits, misses = worth * share, worth * (1 - share)
     low = betaincinv(hits, misses + 1, _TAIL) if hits else 0.0
     return low, betaincinv(hits + 1, misses, 1 - _TAIL) if misses else 1.0

@@ -43,6 +43,7 @@ _PARTS = ESTIMATORS | {
     "ridge voter": "classify.ridge:RidgeVoter",
     "folded view": "outliers.folding:Folded",
     "atlas": "cluster.views.placing:Atlas",
+    "island": "cluster.views.islands:Island",
     "regression": "cluster.views.placing:Regression",
     "value sketch": "cluster.views.sketch:ValueSketch",
     "projection": "cluster.landmarks:Projection",

@@ -175,8 +175,7 @@ class OutlierDetector(OutlierMixin, SeriesEstimator):
 
 
 def _chunks(series: Collection) -> Iterator[Collection]:
-    for run in series.runs(_CHUNK_SERIES):
-        yield from run.chunks(_CHUNK_POINTS)
+    return series.chunks(_CHUNK_POINTS, _CHUNK_SERIES)
 
 
 def _usual(distances: Floats) -> Floats:

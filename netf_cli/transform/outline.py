@@ -79,8 +79,7 @@ class Outline:
 
 
 def chunks(series: Collection) -> Iterator[Collection]:
-    for run in series.runs(max(1, _CHUNK_CELLS // _WIDTH // len(series.channels))):
-        yield from run.chunks(_CHUNK_POINTS)
+    return series.chunks(_CHUNK_POINTS, max(1, _CHUNK_CELLS // _WIDTH // len(series.channels)))
 
 
 def _weights(table: Floats) -> Floats:

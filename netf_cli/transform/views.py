@@ -132,8 +132,7 @@ class View:
         return self._scaled(self._taming(table) if self._taming else table, self._mean)
 
     def _chunks(self, series: Collection) -> Iterator[Collection]:
-        for run in series.runs(max(1, _CHUNK_CELLS // self._source.width)):
-            yield from run.chunks(_CHUNK_POINTS)
+        return series.chunks(_CHUNK_POINTS, max(1, _CHUNK_CELLS // self._source.width))
 
     def _features(self, series: Collection) -> Floats:
         # Not through the cache: thousands of columns are computed faster than they are stored.

@@ -81,6 +81,16 @@ def test_the_interval_is_clopper_and_pearson_s_and_widens_for_groups():
     assert (alone["error"], alone["guess_error"], alone["balanced_accuracy"]) == (0.25, 0.25, 0.5)
 
 
+def test_no_mistake_is_not_judged_far_worse_than_two():
+    def upper(mistakes):
+        predicted = np.where(np.isin(np.arange(144), mistakes), "b", "a")
+        return class_scores(
+            pd.DataFrame({"label": "a", "predicted": predicted}), np.arange(144) // 24
+        )["error_high"]
+
+    assert upper([]) < 2.5 * upper([0, 100])
+
+
 @pytest.mark.parametrize("unit", [1, 1e200])
 def test_regression_scores_equal_scikit_learn_s(unit):
     from sklearn import metrics

@@ -29,6 +29,7 @@ SETTINGS = {
 
 def fitted(name, X=X):
     labels = np.array(["a", "=é"], object)[Y] if "Classifier" in name else Y
+    X = netf.read(X, transform="diff") if name == "NearestNeighborClassifier" else X
     return resolve_name(f"netf_cli.{ESTIMATORS[name]}")(**SETTINGS.get(name, {})).fit(X, labels)
 
 
@@ -54,6 +55,16 @@ def test_a_loaded_model_answers_bit_for_bit(name, tmp_path):
     np.testing.assert_array_equal(*(answers(one, NEW.reshape(shape)) for one in (model, loaded)))
     assert getattr(loaded, "classes_", Y).tolist() == getattr(model, "classes_", Y).tolist()
     assert not re.search(rb"netf_cli|sklearn\.|numpy\.", path.read_bytes())
+
+
+def test_a_clusterer_keeps_its_outliers(tmp_path):
+    odd = np.vstack([np.tile(np.sin(range(24)), (40, 1)) + NEW.repeat(4, 0)[:40] / 50, 1e3 * X[:1]])
+    netf.save(model := netf.SeriesClusterer(2).fit(odd), tmp_path / "model")
+    assert (
+        netf.load(tmp_path / "model").predict(odd).tolist()
+        == model.labels_.tolist()
+        == [0] * 40 + [1]
+    )
 
 
 def test_every_estimator_can_be_saved():

@@ -15,7 +15,7 @@ from netf_cli.commands.printing import shown
 from netf_cli.commands.running import computing, distance_keys, using
 from netf_cli.errors import InputError
 from netf_cli.io.options import ReadOptions
-from netf_cli.io.reading import _ROLES
+from netf_cli.io.reading import ROLES
 from netf_cli.io.writing import write_table
 from netf_cli.matching.matches import Origin, find_matches
 from netf_cli.matching.spans import part_of, points_in
@@ -23,7 +23,7 @@ from netf_cli.transform.spaces import Space
 
 _RESULT = Result("search", ("matches.csv", "report.html"))
 _KEYS = ("input", *READING, "like", "span", "inside", "top", "report")
-_OF_INPUTS_TABLE = (*_ROLES, "header", "header_row")
+_OF_INPUTS_TABLE = (*ROLES, "header", "header_row")
 
 
 def run(config: Config) -> Iterator[str]:

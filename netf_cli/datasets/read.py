@@ -1,6 +1,7 @@
 """`netf.read`: the commands' reader, for Python."""
 
 import os
+from dataclasses import fields
 from typing import Any
 
 from netf_cli.collection import Collection
@@ -32,8 +33,8 @@ def read(source: Any, **options: Any) -> Collection:
     0  0@0       0      0    1
     1  0@2       0      2    3
     """
-    for key in options.keys() - (known := ReadOptions.declarations()):
-        raise unknown_name("option", key, known)
+    for key in options.keys() - {one.name for one in fields(ReadOptions)}:
+        raise unknown_name("option", key, ReadOptions.declarations())
     chosen = ReadOptions(**options)
     if isinstance(source, str | os.PathLike):
         series = open_source(os.path.expanduser(source), chosen).collection()

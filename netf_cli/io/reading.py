@@ -28,7 +28,7 @@ MAX_HELD_POINTS = 2**30
 
 Raws = Callable[["Reading"], Iterable[Raw]]
 
-_ROLES = ("layout", "id_column", "time_column", "label_column", "group_column", "value_columns")
+ROLES = ("layout", "id_column", "time_column", "label_column", "group_column", "value_columns")
 
 
 class Reading:
@@ -70,15 +70,16 @@ class Reading:
     def pinned_options(self) -> dict[str, Any]:
         """Plain settings under which another file of this kind is read and prepared alike.
 
-        The columns' roles are among them once some series have been drawn.
+        The columns' roles and the dates' steps are among them once some series have been drawn.
         """
-        passing = {"skip_bad", *(_ROLES if self._pinned else ())}
+        passing = {"skip_bad", *(ROLES if self._pinned else ())}
         given = {
             key: list(value) if isinstance(value, tuple) else value
             for key, setting in ReadOptions.declarations().items()
             if (value := getattr(self.options, key)) != setting.default and key not in passing
         }
-        return given | self._pinned
+        spacing = sorted(self._summary.spacing)
+        return given | self._pinned | ({"spacing": spacing} if spacing else {})
 
     def batches(self) -> Iterator[Collection]:
         """Whole series, in order, about a million points at a time."""

@@ -24,6 +24,7 @@ class Summary:
     frequencies: set[int] = field(default_factory=set)
     labels: set[object] = field(default_factory=set)
     uneven: bool = False
+    spacing: set[str] = field(default_factory=set)
     skipped: list[str] = field(default_factory=list)
     """A line for each series, or run of windows, that was left out."""
     n_skipped: int = 0

@@ -9,7 +9,14 @@ from pandas.api.types import infer_dtype
 from scipy.sparse import issparse
 from sklearn import get_config
 from sklearn.base import BaseEstimator
-from sklearn.utils import Tags, assert_all_finite, check_array, check_random_state, column_or_1d
+from sklearn.utils import (
+    Tags,
+    assert_all_finite,
+    check_array,
+    check_random_state,
+    column_or_1d,
+    get_tags,
+)
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted
 
@@ -18,6 +25,7 @@ from netf_cli.errors import InputError, as_keyword, option, spelled
 from netf_cli.io.channels import with_channels
 from netf_cli.io.options import ReadOptions
 from netf_cli.io.prepare.options import Preparing
+from netf_cli.io.prepare.spacing import check_spacing
 from netf_cli.io.python import as_collection
 
 INAPPLICABLE_CHECKS = {
@@ -71,10 +79,16 @@ def validated_series(estimator: Any, X: Any, *, reset: bool) -> Collection:
         series = as_collection(X, options)
     if reset:
         _note_columns(estimator, X, series)
-        estimator._read_with = X.read_with if isinstance(X, Collection) else None
+        given = X.read_with if isinstance(X, Collection) else None
+        estimator._read_with = (given or {}) | _spacing(series.read_with) or None
         estimator.channels_ = series.channels
         estimator._n_series_in = len(series)
         return series
+    if get_tags(estimator).requires_fit:
+        learned, found = (
+            _spacing(one).get("spacing", ()) for one in (estimator._read_with, series.read_with)
+        )
+        check_spacing(learned, found)
     return with_channels(series, getattr(estimator, "channels_", series.channels))
 
 
@@ -122,18 +136,26 @@ def _own_options(estimator: Any) -> dict[str, Any]:
     return {key: value for key in _READING if (value := getattr(estimator, key, None)) is not None}
 
 
+def _spacing(read_with: dict[str, Any] | None) -> dict[str, Any]:
+    return {key: value for key, value in (read_with or {}).items() if key == "spacing"}
+
+
 def _steps_due(fitted: dict[str, Any] | None, X: Any) -> dict[str, Any]:
     """How the fitted series were prepared, unless `X` has been prepared already."""
-    if fitted is None:
+    if fitted is None or fitted == _spacing(fitted):
         return {}
     is_dated = not isinstance(X, np.ndarray)
     if isinstance(X, Collection):
-        if _RESHAPING & (done := X.read_with or {}).keys():
+        done = X.read_with or {}
+        grid = Preparing(resample=done.get("resample")).grid
+        if "resample" not in fitted and [str(grid)] == fitted.get("spacing"):  # As was advised.
+            done = {key: done[key] for key in done.keys() - {"resample", "aggregate"}}
+        if _RESHAPING & done.keys():
             _check_alike(fitted, done)
             return {}
         if not _RESHAPING & fitted.keys():
             return {}
-        is_dated = X.stamps is not None and X.stamps.dtype.kind == "M"
+        is_dated = "spacing" in done or (X.stamps is not None and X.stamps.dtype.kind == "M")
     steps = {key: fitted[key] for key in (*Preparing.declarations(), "time_zone") if key in fitted}
     if not is_dated:  # Such series can only be meant as they are, with respect to the calendar.
         prepared = Preparing(**{key: steps[key] for key in steps.keys() - {"time_zone"}})

@@ -14,7 +14,7 @@ from netf_cli.io.time.calendars import Calendar, Runs
 from netf_cli.io.time.dates import Stamps
 from netf_cli.io.time.spans import HOUR, Span
 
-_SHORT_RUN, _WINDOW_PARTS, _LONGEST_BY_DEFAULT = 3, 8, 3 * HOUR
+SHORT_RUN, _WINDOW_PARTS, _LONGEST_BY_DEFAULT = 3, 8, 3 * HOUR
 _MOST_NEW_ROWS = 2**26
 
 
@@ -62,7 +62,7 @@ def longest_fill(calendar: Calendar, options: Preparing) -> Ints:
     if options.max_gap is not None:
         return rows_in(extent(options.max_gap))
     share = rows_in(extent(options.window or 0)) // _WINDOW_PARTS
-    return np.maximum(_SHORT_RUN, np.minimum(share, rows_in(Span(_LONGEST_BY_DEFAULT))))
+    return np.maximum(SHORT_RUN, np.minimum(share, rows_in(Span(_LONGEST_BY_DEFAULT))))
 
 
 def filled(calendar: Calendar, options: Preparing) -> tuple[Collection, int]:

@@ -99,6 +99,9 @@ class Preparing(Settings):
     )
     skip_bad: bool = declared(False, "Go on past bad series, and list them.")
 
+    spacing: tuple[str, ...] = ()
+    """The steps of the series that a model learned from, which these must share."""
+
     def __post_init__(self) -> None:
         super().__post_init__()
         for key, needed in (("step", "window"), ("aggregate", "resample")):

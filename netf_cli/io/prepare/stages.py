@@ -23,6 +23,7 @@ from netf_cli.io.prepare.points import (
     too_short,
 )
 from netf_cli.io.prepare.resampling import resampled, without_partial_sums
+from netf_cli.io.prepare.spacing import check_spacing, spacing_of
 from netf_cli.io.prepare.transforms import transformed
 from netf_cli.io.prepare.windows import counted_windows
 from netf_cli.io.raw import Raw, first_in_each
@@ -146,6 +147,10 @@ class Stages:
 
     def _finished(self, series: Collection) -> Iterator[Collection]:
         options, calendar = self._options, Calendar(series, self._options.grid)
+        # On a finer grid than their own, rows are as far apart as ever.
+        is_sparse = options.grid and calendar.times is not None
+        self._summary.spacing |= spacing_of(Calendar(series) if is_sparse else calendar)
+        check_spacing(options.spacing, self._summary.spacing)
         self._summary.counts["row", "absent"] += int(calendar.absent.counts.sum())
         frequency = calendar.timing and calendar.timing.frequency
         if options.frequency:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import compress
@@ -62,7 +63,11 @@ _ID_WORDS = (
     *_words("person station site store shop machine trial session recording unit item sku"),
 )
 _CLOCK = re.compile(r"(time|timestamp|elapsed|epoch|unix|millis|micros|seconds)(_|$)|unixtime")
-_NUMBERED = re.compile(r"(\D*?)_?\d+(\.\d+)?")
+_NUMBERED = re.compile(r"(\D*?)_?(\d+(?:[.,]\d+)?)")
+_WITH_UNIT = re.compile(
+    r"(-?\d+(?:\.\d+)?)[ _]?((?:[^\W\d]|°){1,6}(?:\^?[-⁻][1¹])?)? ?([(\[*†].*)?"
+)
+_MANY_POINTS = 12
 _TIME_PREFIXES = ("t", "d", "time", "lag", "att", *CALENDAR)
 _NEUTRAL_PREFIXES = ("", "v", "x", "c", "f", "col", "column", "var", "value", "feature")
 _INDEX = re.compile(r"|index|level_0|unnamed:_\d+|\.\.\.\d+|index_level_\d+__")
@@ -99,9 +104,20 @@ def is_index(name: str) -> bool:
     return bool(_INDEX.fullmatch(key(name)))
 
 
+def number_and_unit(name: str) -> tuple[str, str]:
+    """`900` and `nm` for `900 nm`; `2020` alone for `2020 [note 1]`. Other names stay whole."""
+    match = _WITH_UNIT.fullmatch(name.strip())
+    return (match[1], match[2] or "") if match else (name, "")
+
+
+def _prefix(name: str) -> str | None:
+    match = _NUMBERED.fullmatch(key(number_and_unit(name)[0]))
+    return match[1] if match else None
+
+
 def common_prefix(names: Sequence[str]) -> str | None:
     """`t` for t1, t2, t3; None unless the names are one word with a number."""
-    prefixes = {match and match[1] for match in map(_NUMBERED.fullmatch, map(key, names))}
+    prefixes = {*map(_prefix, names)}
     return prefixes.pop() if len(prefixes) == 1 else None
 
 
@@ -121,6 +137,11 @@ def may_be_times(names: Sequence[str]) -> bool:
 
 def beside_points(names: Sequence[str]) -> list[int]:
     """Which names stand apart from a row's points, as the ends of `sensor, v1, v2, v3, total`."""
+    prefixes = [*map(_prefix, names)]
+    for usual, count in Counter(prefixes).most_common(1):
+        if usual is not None and count > max(_MANY_POINTS, 0.8 * len(names)):  # Also `CO2`.
+            others = (index for index, prefix in enumerate(prefixes) if prefix != usual)
+            return [index for index in others if not re.match(r"-?\d", names[index])]
     is_point = [is_month(name) or any(map(str.isdecimal, name)) for name in names]
     points = list(compress(names, is_point))
     if all(is_point) or 2 * len(points) <= len(names) or not may_be_times(points):

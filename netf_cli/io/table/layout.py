@@ -138,7 +138,8 @@ def _rows_or_columns(sample: Sample, plan: Plan, has_groups: bool) -> str:
         is_ramp = _starts_with_ramp(sample, plan)
         if is_ramp and not sample.table.has_header and sample.has_fractions(plan.values[0]):
             plan.time = {WHOLE: plan.values.pop(0)}  # As instruments and NumPy write a trace.
-        if plan.time or (few_and_long and (is_ramp or columns.common_prefix(names))):
+        is_worded = columns.common_prefix(names) or columns.number_and_unit(names[0])[1]
+        if plan.time or (few_and_long and (is_ramp or is_worded)):
             return "columns"
     elif n_rows > width:
         return "columns"

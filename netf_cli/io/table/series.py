@@ -14,7 +14,7 @@ from netf_cli.collection import Collection, Floats, Ints, offsets_of
 from netf_cli.errors import InputError, option
 from netf_cli.io.options import ReadOptions
 from netf_cli.io.raw import BATCH_POINTS, Raw, Table, equal_lengths, first_in_each, not_a_number
-from netf_cli.io.table import cells
+from netf_cli.io.table import cells, columns
 from netf_cli.io.table.cells import Column
 from netf_cli.io.table.grouping import whole_series
 from netf_cli.io.table.layout import LAYOUTS, ONE_SERIES, either, understand
@@ -242,5 +242,8 @@ def _header_times(header: pa.Array, options: ReadOptions) -> Stamps | None:
             name = header[int(unread.argmax())].as_py()
             raise InputError(f"column {name!r} is among dates but is none")
         return stamps
+    numbers, units = zip(*map(columns.number_and_unit, header.to_pylist()), strict=True)
+    if len({*units} - {""}) < 2:
+        header = pa.array(numbers)
     steps = np.diff(cells.numbers(header)[0])
     return read_times(header, None)[0] if (steps > 0).all() or (steps < 0).all() else None

@@ -1,0 +1,33 @@
+"""Tables of one series a row as a laboratory keeps them: replicates, units and other columns."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from netf_cli.errors import InputError
+
+WAVES = np.arange(900, 940, 2)
+VALUES = np.random.default_rng(0).random((6, len(WAVES))).round(4)
+SAMPLES = {"Sample ID": list("abcdef")}
+
+
+def spectra(lab=SAMPLES, spelling="{}", order=slice(None)):
+    points = pd.DataFrame(VALUES, columns=[*map(spelling.format, WAVES)]).iloc[:, order]
+    return pd.DataFrame(lab).join(points, how="right").to_csv(index=False)
+
+
+def rows(series):
+    return series.data.reshape(len(series), -1).tolist()
+
+
+@pytest.mark.parametrize("spelling", ["{} nm", "{}nm", "{}.5 cm-1", "{} [nm]", "wl_{}"])
+def test_a_number_with_a_unit_is_a_point_and_other_columns_are_none(read, spelling):
+    lab = SAMPLES | {"Dry matter (%)": VALUES[:, 0], "CO2": VALUES[:, 1]}
+    assert rows(read(spectra(lab, spelling))) == VALUES.tolist()
+
+
+def test_numbers_with_one_unit_or_with_notes_are_times(read):
+    assert rows(read(spectra(SAMPLES, "{} nm", slice(None, None, -1)))) == VALUES.tolist()
+    years = read("name,2019,2020 [note 1],2021 (p)\na,1,2,3\nb,4,5,6\n")
+    assert years.stamps[:3].tolist() == [2019, 2020, 2021]
+    assert rows(read("id,30 s,2 min,1 h\na,1,2,3\nb,4,5,6\n")) == [[1, 2, 3], [4, 5, 6]]

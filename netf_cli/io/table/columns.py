@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import compress
 
+import numpy as np
 import pyarrow as pa
 
 from netf_cli.errors import InputError, unknown_name
@@ -68,6 +69,7 @@ _WITH_UNIT = re.compile(
     r"(-?\d+(?:\.\d+)?)[ _]?((?:[^\W\d]|°){1,6}(?:\^?[-⁻][1¹])?)? ?([(\[*†].*)?"
 )
 _MANY_POINTS = 12
+_YEARS = range(1800, 2101)
 _TIME_PREFIXES = ("t", "d", "time", "lag", "att", *CALENDAR)
 _NEUTRAL_PREFIXES = ("", "v", "x", "c", "f", "col", "column", "var", "value", "feature")
 _INDEX = re.compile(r"|index|level_0|unnamed:_\d+|\.\.\.\d+|index_level_\d+__")
@@ -133,6 +135,29 @@ def are_times(names: Sequence[str]) -> bool:
 
 def may_be_times(names: Sequence[str]) -> bool:
     return common_prefix(names) in _NEUTRAL_PREFIXES or are_times(names)
+
+
+def are_fixed_points(names: Sequence[str]) -> bool:
+    """Whether names mean the same points in any table, as wavelengths do. Dates and years move
+    on, and a count from 0 or 1 goes as far as the longest series."""
+    if are_times(names):
+        return False
+    if common_prefix(names) is None:
+        return True
+    found = [float(point_key(name)) for name in names]
+    are_years = (
+        all(number % 1 == 0 and int(number) in _YEARS for number in found)
+        and not number_and_unit(names[0])[1]
+    )
+    return not are_years and not (min(found) <= 1 and (np.diff(sorted(found)) == 1).all())
+
+
+def point_key(name: str) -> str:
+    """One spelling for `900`, `900.0`, `X900` and `900 nm`."""
+    plain = number_and_unit(name)[0]
+    match = _NUMBERED.fullmatch(key(plain))
+    sign = "-" * plain.startswith("-")
+    return str(float(sign + match[2].replace(",", "."))) if match else key(name)
 
 
 def beside_points(names: Sequence[str]) -> list[int]:

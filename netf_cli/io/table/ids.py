@@ -97,6 +97,25 @@ def _starts_over(sample: Sample, column: int, key: list[int]) -> bool:
     return False
 
 
+def find_replicates(sample: Sample, plan: Plan) -> None:
+    """Where each row is a series, the rows that share an id are a group: scans of one sample."""
+
+    def is_named(one: int) -> bool:
+        return columns.may_be_id(sample.names[one]) or sample.keys[one].startswith("sample")
+
+    spare = sorted({*plan.aside} - {plan.label, plan.frequency})
+    found = plan.ids or [*filter(is_named, spare), *(one for one in plan.texts if one == 0)]
+    found = [one for one in found if sample.is_filled(one) and not sample.has_fractions(one)]
+    found = [one for one in found if sample.count(one) > 1]
+    if not found or sample.are_distinct(found[0]):
+        return
+    plan.identify(plan.ids or found[:1])
+    plan.replicates = not sample.are_distinct(*plan.ids)
+    is_id = plan.replicates or is_named(found[0]) or sample.keys[found[0]] in columns.IDS
+    if is_id and not sample.options.group_column and found[0] != plan.label:
+        plan.group = found[0]
+
+
 def possible_ids(sample: Sample, plan: Plan) -> list[int]:
     """The columns that sort the rows into groups, as ids would, but may be none."""
     is_bare = len(plan.values) == 1 and not (plan.time or sample.options.window)

@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from netf_cli.errors import InputError, option
 from netf_cli.io.table import cells, columns, roles
-from netf_cli.io.table.ids import find_ids, find_kind, possible_ids
+from netf_cli.io.table.ids import find_ids, find_kind, find_replicates, possible_ids
 from netf_cli.io.table.plan import ATTRIBUTE, COUNTER, Plan
 from netf_cli.io.table.sample import Sample
 from netf_cli.io.table.times import WHOLE
@@ -103,7 +103,10 @@ def _evident_layout(sample: Sample, plan: Plan, has_named_ids: bool) -> str:
     if plan.ids and plan.time:
         return "long"
     if has_named_ids:
-        is_long = width == 1 or (sample.repeats(*plan.ids) and not columns.are_times(names))
+        points = sample.point_names(plan.values)
+        is_axis = width > _FEW_COLUMNS and columns.may_be_times(points)
+        are_points = columns.are_times(names) or (is_axis and columns.are_fixed_points(points))
+        is_long = width == 1 or (sample.repeats(*plan.ids) and not are_points)
         return "long" if is_long else "rows"
     groups = possible_ids(sample, plan)
     for one in groups[: not columns.are_times(names)]:
@@ -192,11 +195,12 @@ def _as_rows(sample: Sample, plan: Plan) -> None:
         heads_the_row = 0 in free and plan.aside.get(0) == ATTRIBUTE and plan.label != 0
         if not plan.ids and heads_the_row and 0 not in targets and sample.are_distinct(0):
             plan.identify([0])
-    if not plan.ids and plan.index is not None:
-        plan.identify([plan.index])
-    elif plan.ids and not sample.options.id_column and not sample.are_distinct(*plan.ids):
+    if plan.ids and not sample.options.id_column and not sample.are_distinct(*plan.ids):
         days = [one for one in plan.texts if sample.holds[one] == "dates"]
         plan.identify(plan.ids + days[:1])  # One row for each meter and day.
+    find_replicates(sample, plan)
+    if not plan.ids and plan.index is not None:
+        plan.identify([plan.index])
 
 
 def _as_lists(sample: Sample, plan: Plan) -> bool:

@@ -35,6 +35,8 @@ class Plan:
     aside: dict[int, str] = field(default_factory=dict)
     """Why a column is no value. It is left out, unless it has one of the roles above."""
     layout: str = ""
+    replicates: bool = False
+    """Whether rows that are a series each share ids, and so are numbered within them."""
 
     @property
     def texts(self) -> list[int]:

@@ -1,7 +1,9 @@
 """A table to raw series, in any layout. Files and DataFrames share this path."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -39,6 +41,8 @@ def table_series(table: Table, options: ReadOptions, *, in_split: bool = False) 
         notes += (f"left out {', '.join(left_out[:5])}{', ...' * (len(left_out) > 5)}",)
         if any(map(sample.is_flagged, plan.texts)):
             notes += (f"{option('flagged', 'keep')} reads numbers with a flag or a currency",)
+    if plan.group is not None and not options.group_column:
+        notes += (f"the rows of one {sample.names[plan.group]!r} are a group",)
     roles, pins = described(sample, plan), pinned(sample, plan)
     read = {"columns": _columns, "rows": _rows, "lists": _lists}.get(plan.layout, _long)
     for raw in read(sample, plan):
@@ -161,13 +165,16 @@ def _columns(sample: Sample, plan: Plan) -> Iterator[Raw]:
 
 def _by_row(sample: Sample, plan: Plan) -> Iterator[tuple[Chunk, dict[str, Any], Faults]]:
     """Runs of rows that are a series each, with their ids, labels and the like."""
-    done = 0
+    done, seen = 0, defaultdict(lambda: count(1))  # type: int, dict[str, Iterator[int]]
     for rows in sample.table.chunks(plan.used):
         chunk, faults = _chunk(rows, plan.used), {}  # type: Chunk, Faults
         fields = per_series(chunk, sample, plan, np.arange(len(rows) + 1), faults)
         fields["ids"] = np.arange(done, done + len(rows))
         if plan.ids:
             fields["ids"] = id_names(joined_ids([chunk[one] for one in plan.ids]), faults)
+        if plan.replicates:
+            numbered = [one and f"{one}/{next(seen[one])}" for one in map(str, fields["ids"])]
+            fields["ids"] = np.array(numbered, object)
         done += len(rows)
         yield chunk, fields, faults
 

@@ -159,7 +159,6 @@ def test_labels_of_points_can_be_ignored(read):
         ("id,t,value\na,1,1\na,soon,2\n", "series 'a': 'soon' in column 't' is not a time"),
         ("id,t,value\na,1,1,5\na,2,2,5\n", "row 2 has 4 fields, but the header has 3"),
         ('id,t,value\na,1,1\na,2,2\n"b,1,1\nb,2,2\n', "damaged"),
-        ("id,v1,v2\na,1,2\nb,1,2\na,3,4\n", "two series have the id 'a'"),
         ("date,a\n" + "2019-01-01,1\n2019-01-02,2\nlater,3\n", "'later' in column 'date'"),
         ("vuosi,a\n" + RAMP, "--time-column vuosi or --layout columns"),
         ("id,km,a\nx," + RAMP.replace("\n", "\nx,")[:-2], "--time-column km or --layout long"),

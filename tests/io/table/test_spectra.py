@@ -31,3 +31,19 @@ def test_numbers_with_one_unit_or_with_notes_are_times(read):
     years = read("name,2019,2020 [note 1],2021 (p)\na,1,2,3\nb,4,5,6\n")
     assert years.stamps[:3].tolist() == [2019, 2020, 2021]
     assert rows(read("id,30 s,2 min,1 h\na,1,2,3\nb,4,5,6\n")) == [[1, 2, 3], [4, 5, 6]]
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [("Sample ID", {}), ("Probe", {}), ("id", {}), ("Probe", {"id_column": ("Probe",)})],
+)
+def test_replicates_are_a_group(read, name, options):
+    lab = {name: list("aabbab"), "Fat": [1.5, 1.5, 2.5, 2.5, 1.5, 2.5]}
+    series = read(spectra(lab), header=True, label_column="Fat", **options)
+    assert series.ids.tolist() == ["a/1", "a/2", "b/1", "b/2", "a/3", "b/3"]
+    assert (series.group.tolist(), rows(series)) == (lab[name], VALUES.tolist())
+    assert read(spectra(lab), header=True, group_column="none").group is None
+
+
+def test_a_column_beside_distinct_ids_is_no_group(read):
+    assert read(spectra({"Farm": list("xxxyyy")} | SAMPLES), header=True).group is None

@@ -200,6 +200,10 @@ class _Top:
         heads_index = not self.rows[row][0] and self.kinds[row + 1 :, 0].all()
         if heads_index and all(map(str.isdecimal, first)):
             return True
+        words = compress(self.rows[row], self.kinds[row] == _WORD)
+        is_headed = self.misfits[row] or any(map(columns.is_code, words))
+        if is_headed and len(first) >= _MANY and _in_order(cells.numbers(pa.array(first))[0]):
+            return True  # As `Sample ID, Fat, 900, 902`.
         return _are_numbered_names(first, below, after_name=self.kinds[row, 0] == _WORD)
 
 

@@ -47,3 +47,8 @@ def test_replicates_are_a_group(read, name, options):
 
 def test_a_column_beside_distinct_ids_is_no_group(read):
     assert read(spectra({"Farm": list("xxxyyy")} | SAMPLES), header=True).group is None
+
+
+@pytest.mark.parametrize("lab", [SAMPLES, {"Probe": list("abcdef"), "Fat (%)": VALUES[:, 0]}])
+def test_numbers_in_order_after_names_are_the_header(read, lab):
+    assert rows(read(spectra(lab))) == VALUES.tolist()

@@ -52,6 +52,8 @@ class ReadOptions(Preparing):
 
     pinned: bool = False
     """The columns were named after another table, and this one may lack its label and group."""
+    point_names: tuple[str, ...] = ()
+    """The names of the points in that table, if it had one series a row."""
 
     @property
     def named_columns(self) -> tuple[str, ...]:

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from netf_cli.errors import InputError, option
 from netf_cli.io.table import cells, columns, roles
 from netf_cli.io.table.ids import find_ids, find_kind, find_replicates, possible_ids
-from netf_cli.io.table.plan import ATTRIBUTE, COUNTER, Plan
+from netf_cli.io.table.plan import ATTRIBUTE, COUNTER, UNCHOSEN, Plan
 from netf_cli.io.table.sample import Sample
 from netf_cli.io.table.times import WHOLE
 from netf_cli.io.time.dates import looks_like_dates
@@ -195,12 +195,33 @@ def _as_rows(sample: Sample, plan: Plan) -> None:
         heads_the_row = 0 in free and plan.aside.get(0) == ATTRIBUTE and plan.label != 0
         if not plan.ids and heads_the_row and 0 not in targets and sample.are_distinct(0):
             plan.identify([0])
+    if sample.options.point_names and sample.table.has_header and not sample.options.value_columns:
+        _take_learned_points(sample, plan)
     if plan.ids and not sample.options.id_column and not sample.are_distinct(*plan.ids):
         days = [one for one in plan.texts if sample.holds[one] == "dates"]
         plan.identify(plan.ids + days[:1])  # One row for each meter and day.
     find_replicates(sample, plan)
     if not plan.ids and plan.index is not None:
         plan.identify([plan.index])
+
+
+def _take_learned_points(sample: Sample, plan: Plan) -> None:
+    learned = sample.options.point_names
+    spell = columns.key if columns.common_prefix(learned) is None else columns.point_key
+    offered = [*plan.aside, *plan.values]  # Of two that are spelled alike, the later wins.
+    places = {spell(sample.names[one]): one for one in offered}
+    lacking = [name for name in learned if spell(name) not in places]
+    if len({*map(spell, learned)}) < len(learned):
+        return
+    if (lacking or len(plan.values) > len(learned)) and not columns.are_fixed_points(learned):
+        return
+    if lacking:
+        raise InputError(
+            f"it lacks {len(lacking):,} of the {len(learned):,} points that were learned:"
+            f" {', '.join(map(repr, lacking[:5]))}{', ...' * (len(lacking) > 5)}"
+        )
+    plan.set_aside(plan.values, UNCHOSEN)
+    plan.values = [places[spell(name)] for name in learned]
 
 
 def _as_lists(sample: Sample, plan: Plan) -> bool:

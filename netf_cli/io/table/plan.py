@@ -80,9 +80,10 @@ def described(sample: Sample, plan: Plan) -> tuple[tuple[str, str], ...]:
 def pinned(sample: Sample, plan: Plan) -> dict[str, Any]:
     """The options that give another table's columns these roles.
 
-    A wide table names its series or its points in the header, and those names do not carry over.
+    A wide table names its series or its points in the header. Only the points' names carry over.
     """
     is_wide = plan.layout in ("columns", "rows") and not sample.options.value_columns
+    has_points = is_wide and plan.layout == "rows" and sample.table.has_header
     time = [*plan.time.values()]
     options = {
         "pinned": True,
@@ -92,6 +93,7 @@ def pinned(sample: Sample, plan: Plan) -> dict[str, Any]:
         "value_columns": [] if is_wide else [*map(sample.handle, plan.values)],
         "label_column": None if plan.label is None else sample.handle(plan.label),
         "group_column": None if plan.group is None else sample.handle(plan.group),
+        "point_names": [sample.names[one] for one in plan.values if has_points],
         "date_order": evident_order(sample.head[time[0]]) if time else None,
     }
     return {key: value for key, value in options.items() if value}

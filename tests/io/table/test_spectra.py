@@ -52,3 +52,25 @@ def test_a_column_beside_distinct_ids_is_no_group(read):
 @pytest.mark.parametrize("lab", [SAMPLES, {"Probe": list("abcdef"), "Fat (%)": VALUES[:, 0]}])
 def test_numbers_in_order_after_names_are_the_header(read, lab):
     assert rows(read(spectra(lab))) == VALUES.tolist()
+
+
+def test_learned_points_are_picked_by_name(read):
+    learned = read(spectra(order=slice(2, None))).read_with
+    shuffled = spectra(SAMPLES, "{} nm", np.random.default_rng(0).permutation(len(WAVES)))
+    assert rows(read(shuffled, **learned)) == VALUES[:, 2:].tolist()
+    with pytest.raises(InputError, match="lacks 2 of the 18 points that were learned: '936'"):
+        read(spectra(order=slice(-2)), **learned)
+
+
+@pytest.mark.parametrize(
+    ("first", "later"),
+    [
+        ("V1,V2,V3", "V1,V2,V3,V4"),
+        ("t1,t2,t3", "t1,t2"),
+        ("2024-01-01,2024-01-02,2024-01-03", "2024-01-08,2024-01-09"),
+    ],
+)
+def test_dated_and_counted_points_may_differ(read, first, later):
+    learned = read(f"id,{first}\na,1,2,3\nb,4,5,6\n").read_with
+    values = [7, 9, 8, 5][: later.count(",") + 1]
+    assert rows(read(f"id,{later}\nc,{str(values)[1:-1]}\n", **learned)) == [values]

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from netf_cli.collection import Collection, Floats, Ints, offsets_of
 from netf_cli.errors import option
 from netf_cli.io.options import ReadOptions
-from netf_cli.io.table.cells import FLAGGED, SHEET_ERROR, numbers
+from netf_cli.io.table.cells import FLAGGED, SHEET_ERROR, sentinels
 
 BATCH_POINTS = 1_000_000
 HEAD_ROWS = 50_000
@@ -75,8 +75,7 @@ def without_sentinels(raw: Raw, options: ReadOptions) -> Raw:
     """The series with blanks for the missing marks that are numbers, such as -999."""
     if not options.missing_marks:
         return raw
-    marks, _ = numbers(pa.array([mark.replace(",", ".") for mark in options.missing_marks]))
-    is_mark = np.isin(raw.series.data, [*marks, *marks.astype(np.float32)])
+    is_mark = np.isin(raw.series.data, sentinels(options.missing_marks))
     return replace(raw, series=replace(raw.series, data=np.where(is_mark, np.nan, raw.series.data)))
 
 

@@ -70,7 +70,8 @@ def finished(
         for place, one in enumerate(texts):
             arrays[one] = joined.slice(place * n_rows, n_rows)
     for one in columns.label_columns(names, options):
-        arrays[one] = cells.numeric_labels(arrays[one], mark or customary_mark)
+        labels = cells.unmarked_labels(arrays[one], options, mark or customary_mark)
+        arrays[one] = cells.numeric_labels(labels, mark or customary_mark)
     while not block.names and len(arrays) > 1 and cells.is_blank(arrays[-1], [""]).all():
         arrays.pop()
     table = pa.table(arrays, names[: len(arrays)])

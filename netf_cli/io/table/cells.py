@@ -29,7 +29,7 @@ FLAGGED = (
 )
 """A number with a publisher's flag, a limit's sign or a currency. K, M and B would scale it."""
 
-_MOST_CLASSES = 100
+_FEW_CLASSES, _MOST_CLASSES = 10, 100
 _EXPONENT = r"([eE][+-]?\d+)?"
 _PLAIN_NUMBER = rf"^[+-]?((\d+\.?\d*|\.\d+){_EXPONENT}|(?i:inf|infinity))$"
 _SPACES = " '\u2019\u00a0\u202f"
@@ -155,6 +155,32 @@ def names(column: Column) -> NDArray[Any]:
     if blank.any():
         return np.array(pc.if_else(blank, None, normalised(column)).to_pylist(), object)
     return np.array(normalised(column).to_numpy(zero_copy_only=False))
+
+
+def unmarked_labels(column: Column, options: ReadOptions, mark: str = ".") -> Column:
+    """Labels with blanks for the missing marks and, if they are measured, without flags."""
+    if not (options.missing_marks or options.flagged) or not (
+        is_text(column) or is_numeric(column)
+    ):
+        return column
+    plain = respelled(column, mark) if is_text(column) else column
+    found, text_rows = values(plain, options)
+    known = np.unique(found[np.isfinite(found)])
+    is_measured = not len(text_rows) and (len(known) > _FEW_CLASSES or (known % 1).any())
+    # What marks a sensor's gap may well be the code of a class.
+    marks = [one for one in options.missing_marks if is_measured or one not in ("-1", "0", "1")]
+    is_mark = is_blank(column, marks) | np.isin(found, sentinels(marks))
+    if is_measured and is_text(column):
+        bare = pa.array(found, from_pandas=True).cast(column.type)
+        is_plain = ~np.isnan(numbers(plain)[0])
+        column = pc.if_else(is_plain, column, pc.replace_substring(bare, ".", mark))
+    return pc.if_else(is_mark, None, column)
+
+
+def sentinels(marks: Iterable[str]) -> Floats:
+    """The missing marks that are numbers, also as single precision has them."""
+    found, _ = numbers(pa.array([mark.replace(",", ".") for mark in marks], pa.string()))
+    return np.append(found, found.astype(np.float32))
 
 
 def numeric_labels(texts: Column, mark: str) -> Column:

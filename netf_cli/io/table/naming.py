@@ -83,6 +83,7 @@ def per_series(
 
     fields = {}
     if plan.label is not None:
+        chunk[plan.label] = cells.unmarked_labels(chunk[plan.label], sample.options)
         is_target = sample.keys[plan.label] in TARGETS and not sample.options.label_column
         if is_target and sample.holds[plan.label] == "numbers" and cells.is_text(chunk[plan.label]):
             chunk[plan.label] = pa.array(cells.numbers(chunk[plan.label])[0], from_pandas=True)

@@ -74,3 +74,24 @@ def test_dated_and_counted_points_may_differ(read, first, later):
     learned = read(f"id,{first}\na,1,2,3\nb,4,5,6\n").read_with
     values = [7, 9, 8, 5][: later.count(",") + 1]
     assert rows(read(f"id,{later}\nc,{str(values)[1:-1]}\n", **learned)) == [values]
+
+
+@pytest.mark.parametrize(
+    ("cell", "options", "expected"),
+    [
+        ("-999.0", {"missing_marks": ("-999",)}, np.nan),
+        ("n.d.", {"missing_marks": ("n.d.",)}, np.nan),
+        ("<0.5", {"flagged": "keep"}, 0.5),
+        ("<0.5", {"flagged": "missing"}, np.nan),
+    ],
+)
+def test_marks_and_flags_apply_to_a_target(read, cell, options, expected):
+    text = spectra(SAMPLES | {"Fat": [cell, 1.5, 2, 3, 4, 5]})
+    labels = read(text, label_column="Fat", **options).labels
+    np.testing.assert_array_equal(labels.astype(float), [expected, 1.5, 2, 3, 4, 5])
+
+
+def test_marks_and_flags_leave_the_codes_of_classes(read):
+    codes = ["0", "1", "1a", "0", "1", "1a"]
+    series = read(spectra(SAMPLES | {"label": codes}), missing_marks=("0",), flagged="keep")
+    assert series.labels.tolist() == codes

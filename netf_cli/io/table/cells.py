@@ -186,11 +186,14 @@ def sentinels(marks: Iterable[str]) -> Floats:
 def numeric_labels(texts: Column, mark: str) -> Column:
     """Labels that are measured numbers, as numbers: some have decimals, or there are very many.
 
-    The codes of classes stay as they were typed.
+    The codes of classes stay as they were typed, but `1.0` is `1`.
     """
     if not is_text(texts) or not looks_like_number(texts[:100]).any():
         return texts
     distinct = pc.unique(texts)
+    whole = pc.replace_substring_regex(distinct, rf"^\s*(-?\d+)[{mark}]0+\s*$", r"\1")
+    if not whole.equals(distinct):
+        texts, distinct = whole.take(pc.index_in(texts, distinct)), pc.unique(whole)
     found, text_rows = numbers(respelled(distinct, mark))
     known = found[np.isfinite(found)]
     if len(text_rows) or len(np.unique(known)) < len(known) or matches(distinct, r"^0\d").any():

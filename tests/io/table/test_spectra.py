@@ -95,3 +95,8 @@ def test_marks_and_flags_leave_the_codes_of_classes(read):
     codes = ["0", "1", "1a", "0", "1", "1a"]
     series = read(spectra(SAMPLES | {"label": codes}), missing_marks=("0",), flagged="keep")
     assert series.labels.tolist() == codes
+
+
+def test_a_class_with_and_without_decimals_is_one(read):
+    series = read(spectra(SAMPLES | {"label": ["1", "2", "1.0", "2.00", "", "01"]}))
+    assert series.labels.tolist() == ["1", "2", "1", "2", None, "01"]

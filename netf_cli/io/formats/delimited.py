@@ -164,7 +164,10 @@ def _column_types(
         return None, [pa.string()] * width
     types = [pa.float64() if flag else pa.string() for flag in numeric]
     named = [one for one, name in enumerate(names) if columns.key(name) in columns.CLOCKS]
-    for one in {*(columns.find_all(names, options.time_column) or named)} - as_typed:
+    is_absent = options.pinned and columns.lacks(names, options.time_column or ())
+    for one in {
+        *(columns.find_all(names, () if is_absent else options.time_column) or named)
+    } - as_typed:
         # Whole times stay whole, since nanoseconds do not fit a float.
         for kind in (pa.int64(), pa.timestamp("us")):
             with suppress(pa.ArrowInvalid):

@@ -201,21 +201,31 @@ def find_optional(names: Sequence[str], wanted: str | None, options: ReadOptions
     """The label's or the group's column, which new series for a trained model need not have."""
     if not wanted or wanted == NONE not in names:
         return None
-    is_absent = options.pinned and not wanted.isdecimal() and key(wanted) not in map(key, names)
-    return None if is_absent else find(names, wanted)
+    return None if options.pinned and lacks(names, [wanted]) else find(names, wanted)
+
+
+def lacks(names: Sequence[str], wanted: Iterable[str]) -> bool:
+    return not {key(one) for one in wanted if not one.isdecimal()} <= {*map(key, names)}
+
+
+def id_columns(names: Sequence[str], options: ReadOptions) -> list[int]:
+    """Those that the options name. A new file of one series need not have them."""
+    wanted = options.id_column or ()
+    return find_all(names, (one for one in wanted if not (options.pinned and lacks(names, [one]))))
 
 
 def label_columns(names: Sequence[str], options: ReadOptions) -> set[int]:
     chosen = find_optional(names, options.label_column, options)
     by_name = {one for one, name in enumerate(names) if key(name) in LABELS}
-    return (by_name if chosen is None else {chosen}) - {*find_all(names, options.id_column)}
+    return (by_name if chosen is None else {chosen}) - {*id_columns(names, options)}
 
 
 def name_columns(names: Sequence[str], options: ReadOptions) -> set[int]:
     """The columns that may hold ids or labels, in which `007` is not the number 7."""
     found = {one for one, name in enumerate(names) if key(name) in IDS or is_code(name)}
     found |= {0} if is_index(names[0]) else set()
-    found |= label_columns(names, options) | {*find_all(names, options.id_column)}
+    found |= label_columns(names, options) | {*id_columns(names, options)}
     if (group := find_optional(names, options.group_column, options)) is not None:
         found.add(group)
-    return found - {*find_all(names, options.value_columns)}
+    is_absent = options.pinned and lacks(names, options.value_columns)
+    return found if is_absent else found - {*find_all(names, options.value_columns)}

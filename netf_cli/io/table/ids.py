@@ -30,6 +30,8 @@ def find_ids(sample: Sample, plan: Plan, layout: str | None) -> None:
     has_points = layout != "rows" and (plan.time or layout)
     if has_points and plan.group is not None and sample.varies(plan.group):
         plan.identify([plan.group])
+    elif layout == "long" and sample.options.pinned:
+        return  # The whole file is one series.
     elif layout == "long" and len(texts) == 1:
         plan.identify(texts)
     elif layout == "long":

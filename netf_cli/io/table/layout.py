@@ -1,6 +1,8 @@
 """Where a table's series lie: down its rows, in its columns, in its rows or in its cells."""
 
 import re
+from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
@@ -50,8 +52,30 @@ def understand(sample: Sample, *, in_split: bool = False) -> Plan:
     if not has_named_ids and layout != "columns":
         find_ids(sample, plan, layout)
     plan.layout = layout or _evident_layout(sample, plan, has_named_ids)
+    if plan.layout == "long" and not plan.ids:
+        plan.layout = "channels"
     (_as_rows if plan.layout == "rows" else _as_points)(sample, plan)
     return plan
+
+
+def in_own_layout(sample: Sample) -> tuple[Sample, Plan] | None:
+    """For a new table of one quantity that is laid out otherwise than the one that was learned."""
+    options = sample.options
+    if not options.pinned or options.value_columns[1:]:
+        return None
+    named = options.value_columns or (*(options.id_column or ()), *(options.time_column or ()))
+    is_lacking = columns.lacks(sample.names, named)
+    if options.value_columns and not is_lacking:
+        return None
+    free = replace(options, layout=None, id_column=None, time_column=None, value_columns=())
+    with suppress(InputError):
+        plan = understand(own := Sample(sample.table, free))
+        is_long = plan.ids and plan.time and not own.are_distinct(*plan.time.values())
+        if is_long and not plan.values[1:] and options.layout != "long":
+            return own, plan
+        if is_lacking and plan.layout != options.layout and (plan.time or plan.layout == "rows"):
+            return own, plan
+    return None
 
 
 def either(*layouts: str) -> str:

@@ -15,7 +15,7 @@ def assigned(sample: Sample, has_time: bool) -> Plan:
     options, names = sample.options, sample.names
     chosen = columns.find_all(names, options.value_columns)
     clock = columns.find_all(names, options.time_column)
-    plan = Plan(list(range(len(names))), columns.find_all(names, options.id_column))
+    plan = Plan(list(range(len(names))), columns.id_columns(names, options))
     plan.label = columns.find_optional(names, options.label_column, options)
     plan.group = columns.find_optional(names, options.group_column, options)
     plan.set_aside([*chosen, *sample.declared("value"), *clock, *plan.ids, plan.label])

@@ -19,7 +19,7 @@ from netf_cli.io.raw import BATCH_POINTS, Raw, Table, equal_lengths, first_in_ea
 from netf_cli.io.table import cells, columns
 from netf_cli.io.table.cells import Column
 from netf_cli.io.table.grouping import whole_series
-from netf_cli.io.table.layout import LAYOUTS, ONE_SERIES, either, understand
+from netf_cli.io.table.layout import LAYOUTS, ONE_SERIES, either, in_own_layout, understand
 from netf_cli.io.table.naming import Chunk, Faults, at_rows, id_names, joined_ids, per_series
 from netf_cli.io.table.plan import Plan, described, pinned
 from netf_cli.io.table.sample import Sample
@@ -33,11 +33,11 @@ _ID = -1
 
 def table_series(table: Table, options: ReadOptions, *, in_split: bool = False) -> Iterator[Raw]:
     sample = Sample(table, options)
-    plan = understand(sample, in_split=in_split)
+    sample, plan = in_own_layout(sample) or (sample, understand(sample, in_split=in_split))
     unused = sorted(plan.aside.keys() - {*plan.used, plan.index})
     left_out = [repr(sample.names[one]) for one in unused if not sample.is_empty(one)]
     notes = table.notes
-    if left_out and not options.value_columns:
+    if left_out and not sample.options.value_columns:
         notes += (f"left out {', '.join(left_out[:5])}{', ...' * (len(left_out) > 5)}",)
         if any(map(sample.is_flagged, plan.texts)):
             notes += (f"{option('flagged', 'keep')} reads numbers with a flag or a currency",)

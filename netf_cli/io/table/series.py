@@ -23,7 +23,7 @@ from netf_cli.io.table.layout import LAYOUTS, ONE_SERIES, either, in_own_layout,
 from netf_cli.io.table.naming import Chunk, Faults, at_rows, id_names, joined_ids, per_series
 from netf_cli.io.table.plan import Plan, described, pinned
 from netf_cli.io.table.sample import Sample
-from netf_cli.io.table.times import read_stamps
+from netf_cli.io.table.times import end_to_start, read_stamps
 from netf_cli.io.time.dates import Stamps, face, looks_like_dates, read_times
 
 _BLOCK_POINTS = 2**16
@@ -238,7 +238,7 @@ def _times(
         ).strip()
         cause = f"{written[:40]!r} in column {name!r} is not a time"
         faults.setdefault(index, cause if written else f"a row has no time in column {name!r}")
-    return stamps
+    return end_to_start(stamps, sample, plan.time)
 
 
 def _header_times(header: pa.Array, options: ReadOptions) -> Stamps | None:

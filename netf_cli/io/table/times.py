@@ -43,6 +43,7 @@ _WITHIN_DAY: dict[str, Callable[[Floats], Floats]] = {
     "quarter hours": lambda count: 900 * (count - 1),
 }
 _FIRST = 8  # columns, among which parts without a known name are looked for
+_DAY_OF_MINUTES = 3000  # rows that hold a whole one, wherever they start
 _SECONDS_A_YEAR = 365.25 * 86_400
 
 
@@ -199,6 +200,26 @@ def read_stamps(
         (key in columns.DATES and key != "timestamp") or _steps_by_parts_of_days(stamps)
     )
     return from_serial_days(stamps) if is_date else stamps, unread
+
+
+def end_to_start(stamps: Stamps, sample: Sample, parts: Parts) -> Stamps:
+    """Where days end with hour 24 and have no hour 0, each time is the end of a stretch of its
+    date. These are the stretches' starts."""
+    rows = {one: sample.head[one][:_DAY_OF_MINUTES] for one in parts.values()}
+    hours = [one for part, one in parts.items() if part in (WHOLE, "time", "hour", *_WITHIN_DAY)]
+    is_written = hours and (cells.is_text(rows[hours[0]]) or cells.is_numeric(rows[hours[0]]))
+    if stamps.dtype.kind != "M" or not is_written:
+        return stamps
+    texts = cells.trimmed(rows[hours[0]].cast(pa.string()))
+    ends = cells.matches(texts, r"(^|[ T])24([:h]?00)+$|^24$")
+    if not ends.any():
+        return stamps
+    head, unread = read_stamps(rows, sample, parts, sample.options.date_order or "dmy")
+    clock = (head - head.astype("M8[D]"))[~unread]
+    is_midnight = clock == np.timedelta64(0)
+    steps = np.diff(np.unique(np.append(clock, np.timedelta64(1, "D"))))
+    is_even = len(steps) > 1 and (steps == steps[0]).all()
+    return stamps - steps[0] if is_even and (is_midnight == ends[~unread]).all() else stamps
 
 
 def _from_parts(parts: dict[str, Column], date_order: str | None) -> tuple[Stamps, Mask]:

@@ -35,6 +35,14 @@ _IN_ENGLISH = {
 }
 _DAY_AND_MONTH = r"^(\d\d?)([./-])(\d\d?)[./-](\d\d(?:\d\d)?)(\D|$)"
 _UTC_OFFSET = r"^(.*\d:\d\d(?::[\d.]+)?) ?(?:Z|UTC|([+-])(\d\d):?(\d\d)?)$"
+# Without CST, IST and others that stand for several zones.
+_ZONE_NAMES = {
+    rf" (?:{names})$": f"{hours:+03}:00"
+    for hours, names in {
+        -8: "PST", -7: "PDT|MST", -6: "MDT", -5: "EST", -4: "EDT", 0: "GMT|WET",
+        1: "CET|MEZ|BST|WEST", 2: "CEST|MESZ|EET", 3: "EEST", 9: "JST", 10: "AEST", 11: "AEDT",
+    }.items()
+}  # fmt: skip
 _TIME_OF_DAY = r"^\d\d?:\d\d(:\d\d(\.\d+)?)?( ?[AaPp][Mm])?$"
 DATE_LIKE = "^({})".format(
     "|".join(
@@ -199,8 +207,19 @@ def in_zone(local: Stamps, owners: NDArray[Any], zone: str) -> Stamps:
         aware = pd.DatetimeIndex(local).tz_localize(zone, ambiguous=is_first)
     except (KeyError, ValueError, OSError) as problem:
         cause = str(problem).split(". ")[0]
+        if "nonexistent" in cause:
+            skipped = pd.Timestamp(local[skipped_by_clocks(local, zone)][0])
+            cause = f"its clocks skip {skipped}; go without it if these times ignore summer time"
         raise InputError(f"{option('time_zone', zone)} does not fit: {cause}") from None
     return read_times(pa.array(aware), None)[0]
+
+
+def skipped_by_clocks(local: Stamps, zone: str) -> Mask:
+    """The times that a zone lacks as summer time starts."""
+    with suppress(KeyError, ValueError, OSError):  # `in_zone` reports an unknown zone.
+        dates = pd.DatetimeIndex(local)
+        return dates.tz_localize(zone, np.ones(len(local), bool), "NaT").isna() & dates.notna()
+    return np.zeros(len(local), bool)
 
 
 def _array(column: Column) -> Stamps:
@@ -228,6 +247,8 @@ def _parsed(texts: pd.Series, date_order: str | None) -> Stamps:
     if (is_time := texts.str.match(_TIME_OF_DAY)).mean() > 0.5:
         elapsed = _since_midnight(texts.where(is_time))
         return zoned(elapsed, elapsed, texts.to_numpy())
+    if texts.str.contains(r"\d [A-Z]{3,4}$").any():
+        texts = texts.replace(_ZONE_NAMES, regex=True)
     if not texts.str.match(_UTC_OFFSET).any():
         return _local_dates(texts, date_order)
     written, sign, hours, minutes = (part for _, part in texts.str.extract(_UTC_OFFSET).items())

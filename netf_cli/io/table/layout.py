@@ -192,6 +192,7 @@ def _as_points(sample: Sample, plan: Plan) -> None:
             plan.aside[plan.label], plan.label = "labels of points, for windows", None
     if not options.value_columns:
         roles.sift_values(sample, plan)
+        _check_no_prices(sample, plan)
     plan.kind = find_kind(sample, plan)
     is_open = not (plan.time or options.layout or options.value_columns) and plan.values[1:]
     if is_open and _starts_with_ramp(sample, plan):
@@ -200,6 +201,18 @@ def _as_points(sample: Sample, plan: Plan) -> None:
             f"column {sample.names[ramp]!r} rises by equal steps, so it may hold times or values;"
             f" choose with {sample.advice('time_column', ramp)} or {either(plan.layout)}"
         )
+
+
+def _check_no_prices(sample: Sample, plan: Plan) -> None:
+    """Left out as text, they would leave a share's volume to stand for it."""
+    for one in filter(sample.is_flagged, plan.texts):
+        is_price = cells.matches(sample.head[one], "[$€£¥]").any()
+        if is_price and sample.count(one, *plan.ids) > (sample.count(*plan.ids) if plan.ids else 1):
+            raise InputError(
+                f"column {sample.names[one]!r} has a currency; read it with"
+                f" {option('flagged', 'keep')} and {sample.advice('value_columns', one)}, or choose"
+                f" another, as in {sample.advice('value_columns', plan.values[0])}"
+            )
 
 
 def _as_rows(sample: Sample, plan: Plan) -> None:

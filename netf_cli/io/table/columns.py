@@ -205,13 +205,26 @@ def find_optional(names: Sequence[str], wanted: str | None, options: ReadOptions
 
 
 def lacks(names: Sequence[str], wanted: Iterable[str]) -> bool:
-    return not {key(one) for one in wanted if not one.isdecimal()} <= {*map(key, names)}
+    return any(
+        not (one in names or one.isdecimal() or key(one) in map(key, names)) for one in wanted
+    )
 
 
 def id_columns(names: Sequence[str], options: ReadOptions) -> list[int]:
     """Those that the options name. A new file of one series need not have them."""
     wanted = options.id_column or ()
     return find_all(names, (one for one in wanted if not (options.pinned and lacks(names, [one]))))
+
+
+def value_columns(names: Sequence[str], options: ReadOptions) -> list[int]:
+    """Those that the options name. `Close` stands for `Close AAA` and `Close BBB`."""
+    wanted: list[str] = []
+    for one in options.value_columns:
+        below = lacks(names, [one]) and [
+            name for name in names if name.casefold().startswith(f"{one.casefold()} ")
+        ]
+        wanted += below if below and below[1:] else [one]
+    return find_all(names, wanted)
 
 
 def label_columns(names: Sequence[str], options: ReadOptions) -> set[int]:
@@ -228,4 +241,4 @@ def name_columns(names: Sequence[str], options: ReadOptions) -> set[int]:
     if (group := find_optional(names, options.group_column, options)) is not None:
         found.add(group)
     is_absent = options.pinned and lacks(names, options.value_columns)
-    return found if is_absent else found - {*find_all(names, options.value_columns)}
+    return found if is_absent else found - {*value_columns(names, options)}

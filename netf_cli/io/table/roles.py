@@ -13,7 +13,7 @@ from netf_cli.io.table.times import WHOLE, given_parts, second_clocks, time_part
 def assigned(sample: Sample, has_time: bool) -> Plan:
     """The roles that are the same in every layout. Where rows are series, no column is the time."""
     options, names = sample.options, sample.names
-    chosen = columns.find_all(names, options.value_columns)
+    chosen = columns.value_columns(names, options)
     clock = columns.find_all(names, options.time_column)
     plan = Plan(list(range(len(names))), columns.id_columns(names, options))
     plan.label = columns.find_optional(names, options.label_column, options)

@@ -43,8 +43,8 @@ def check_channels(series: Collection, name: str, most: int) -> int:
     count, choose = len(series.channels), option("value_columns")
     if count < 2:
         raise series.error(
-            f"{name} compares channels, but there is only one; name two or more with {choose},"
-            " or take another feature set"
+            f"{name} compares channels, but there is only one; if the columns are channels, give"
+            f" {option('layout', 'channels')}; else take another feature set"
         )
     if count > most:
         raise series.error(

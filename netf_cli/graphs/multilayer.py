@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from netf_cli.collection import Floats
-from netf_cli.errors import InputError
+from netf_cli.errors import InputError, worded
 from netf_cli.graphs.batch import summed_arcs
 from netf_cli.graphs.graph import Graph, Kind
 from netf_cli.graphs.limits import MAX_EDGES, too_dense
@@ -58,7 +58,10 @@ def _channels(Y: Any) -> tuple[list[Any], list[Any]]:
         channels = list(Y) if np.iterable(Y) else []
         names = list(range(len(channels)))
     if len(channels) < 2 or not hasattr(channels[0], "__len__"):
-        raise InputError("a multilayer graph needs two channels or more, as (channels, points)")
+        how = worded(
+            "; if the columns are channels, give --layout channels", ", as (channels, points)"
+        )
+        raise InputError(f"a multilayer graph needs two channels or more{how}")
     if (length := len(channels[0])) <= _PLAUSIBLE_CHANNELS < len(channels) // 2:
         raise InputError(
             f"the axes are (channels, points), so that is {len(channels):,} channels of {length}"

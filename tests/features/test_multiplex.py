@@ -35,7 +35,7 @@ def test_copies_share_everything_and_independent_noise_no_information():
 
 @pytest.mark.parametrize("name", ["multiplex", "mnetf"])
 def test_one_channel_is_refused(name):
-    with pytest.raises(InputError, match=f"{name} compares channels, but there is only one"):
+    with pytest.raises(InputError, match=f"{name} compares channels, but .* one; .*layout"):
         extract_features([[1, 2, 3]], name)
 
 

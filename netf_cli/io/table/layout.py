@@ -187,6 +187,9 @@ def _as_points(sample: Sample, plan: Plan) -> None:
     options = sample.options
     if plan.layout == "columns":
         plan.ids = []
+        is_turned = options.point_names and not plan.time and plan.values[1:]
+        if is_turned and _starts_with_ramp(sample, plan):
+            plan.time = {WHOLE: plan.values.pop(0)}  # What the learned table had for a header.
         is_wanted = options.window or options.label_column
         if plan.label is not None and not is_wanted and sample.varies(plan.label):
             plan.aside[plan.label], plan.label = "labels of points, for windows", None

@@ -100,3 +100,10 @@ def test_marks_and_flags_leave_the_codes_of_classes(read):
 def test_a_class_with_and_without_decimals_is_one(read):
     series = read(spectra(SAMPLES | {"label": ["1", "2", "1.0", "2.00", "", "01"]}))
     assert series.labels.tolist() == ["1", "2", "1", "2", None, "01"]
+
+
+def test_wavelengths_beside_new_spectra_in_columns_are_no_spectrum(read):
+    turned = pd.DataFrame(VALUES.T, pd.Index(WAVES, name="nm"), list("abcdef")).to_csv()
+    assert (
+        rows(read(turned, **read(spectra()).read_with | {"layout": "columns"})) == VALUES.tolist()
+    )

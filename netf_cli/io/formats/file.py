@@ -102,7 +102,7 @@ def read_within_limits(stream: IO[bytes] | gzip.GzipFile, packed: int | None = N
 
 def zip_members(archive: Path | IO[bytes]) -> list[zipfile.ZipInfo]:
     with unpacking(), zipfile.ZipFile(archive) as opened:
-        return [member for member in opened.infolist() if not member.is_dir()]
+        return [member for member in opened.infolist() if member.filename and not member.is_dir()]
 
 
 def check_sizes(members: list[zipfile.ZipInfo]) -> None:

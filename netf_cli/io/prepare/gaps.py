@@ -8,7 +8,7 @@ import numpy as np
 from netf_cli.collection import Collection, Floats, Ints, Mask, offsets_of
 from netf_cli.errors import option
 from netf_cli.io.prepare.options import Preparing, extent
-from netf_cli.io.prepare.points import Faults, at, faults_at, has_value, is_whole, place
+from netf_cli.io.prepare.points import Faults, at, count_each, has_value, is_whole, place
 from netf_cli.io.raw import first_in_each
 from netf_cli.io.time.calendars import Calendar, Runs
 from netf_cli.io.time.dates import Stamps
@@ -32,7 +32,8 @@ def gaps_in(series: Collection) -> Mask:
 
 
 def gap_faults(series: Collection, options: Preparing) -> Faults:
-    return faults_at(series, gaps_in(series), "a gap at", f"; {_remedy(options)}")
+    found = first_in_each(series.offsets, np.flatnonzero(gaps_in(series)))
+    return {index: f"{_gap(series, index, point)}; {_remedy(options)}" for index, point in found}
 
 
 def refuse_gaps(series: Collection, rest: Iterable[Collection], options: Preparing) -> None:
@@ -40,8 +41,43 @@ def refuse_gaps(series: Collection, rest: Iterable[Collection], options: Prepari
     for index, point in first_in_each(series.offsets, gaps[:1]):
         count = len(gaps) + sum(int(gaps_in(part).sum()) for part in rest)
         among = "the only missing value" if count == 1 else f"the first of {count:,} missing values"
-        cause = f"a gap at {place(series, index, point)}, {among}; {_remedy(options)}"
+        cause = f"{_gap(series, index, point)}, {among}; {_remedy(options)}"
         raise series.error(cause, index)
+
+
+def _gap(series: Collection, index: int, point: int) -> str:
+    channel = series.channels[np.isnan(series.data[:, point]).argmax()]
+    where = f" in channel {channel!r}" * (len(series.channels) > 1)
+    return f"a gap at {place(series, index, point)}{where}"
+
+
+def _strides(series: Collection) -> Ints:
+    """(channels, series), the rows for each value of a channel that is slower than others; else 0.
+
+    Most values of such a channel are followed by a row that only others have.
+    """
+    known = ~np.isnan(series.data)
+    strides = np.zeros((len(known), len(series)), np.int64)
+    if len(known) > 1 and not known.all():
+        lone = known & np.roll(~known & has_value(series), -1, axis=1)
+        for stride, values, alone in zip(strides, known, lone, strict=True):
+            count = count_each(series, values)
+            is_slow = count_each(series, alone) > np.maximum(count // 2, 2)
+            stride[is_slow] = -(-series.lengths[is_slow] // count[is_slow])
+    return strides
+
+
+def slow_faults(series: Collection, options: Preparing) -> Faults:
+    """The series in which dropping the blanks of a slower channel would thin out the others."""
+    strides, fill = _strides(series), option("missing", "interpolate")
+    if options.missing == "interpolate":
+        fill = f"a longer {option('max_gap')}"
+    return {
+        index: f"channel {series.channels[row]!r} has a value in only one row of"
+        f" {strides[row, index]:,}, and the other channels would lose the rest; fill it with"
+        f" {fill}, or name the others with {option('value_columns')}"
+        for row, index in np.argwhere(strides).tolist()
+    }
 
 
 def _remedy(options: Preparing) -> str:
@@ -84,7 +120,11 @@ def filled(calendar: Calendar, options: Preparing) -> tuple[Collection, int]:
     if len(runs.after):
         assert series.stamps is not None
         series = with_rows(series, runs, calendar.absent_times(runs).stamps(series.stamps))
-    return interpolated(series, longest if options.period else None), int(runs.counts.sum())
+    if longest is None or not options.period:
+        return interpolated(series), int(runs.counts.sum())
+    if options.max_gap is None:  # A slower channel's short run is counted in its own values.
+        longest = np.maximum(longest, (SHORT_RUN + 1) * _strides(series))
+    return interpolated(series, longest), int(runs.counts.sum())
 
 
 def with_rows(series: Collection, runs: Runs, stamps: Stamps) -> Collection:
@@ -104,24 +144,24 @@ def with_rows(series: Collection, runs: Runs, stamps: Stamps) -> Collection:
 def interpolated(series: Collection, longest: Ints | None = None) -> Collection:
     """Blanks between two values of a series, filled linearly in time.
 
-    Given `longest`, (series,), runs of more blanks than that stay.
+    Given `longest`, (series,) or (channels, series), runs of more blanks than that stay.
     """
     if not np.isnan(series.data).any():
         return series
     data, times = series.data.copy(), series.steps()
-    for values in data:
-        _interpolate(values, times, series.offsets, longest)
+    limits = series.lengths if longest is None else longest
+    for values, limit in zip(data, np.broadcast_to(limits, (len(data), len(series))), strict=True):
+        _interpolate(values, times, series.offsets, limit)
     return replace(series, data=data)
 
 
-def _interpolate(values: Floats, times: Floats, offsets: Ints, longest: Ints | None) -> None:
+def _interpolate(values: Floats, times: Floats, offsets: Ints, longest: Ints) -> None:
     gaps = np.flatnonzero(np.isnan(values))
     known = np.concatenate(([-1], np.flatnonzero(~np.isnan(values)), [len(values)]))
     following, owners = np.searchsorted(known, gaps), np.searchsorted(offsets, gaps, "right") - 1
     before, after = known[following - 1], known[following]
     fill = (before >= offsets[owners]) & (after < offsets[owners + 1])
-    if longest is not None:
-        fill &= after - before - 1 <= longest[owners]
+    fill &= after - before - 1 <= longest[owners]
     gaps, before, after = gaps[fill], before[fill], after[fill]
     share = (times[gaps] - times[before]) / (times[after] - times[before])
     half_rise = share * (values[after] / 2 - values[before] / 2)  # Halves cannot overflow.

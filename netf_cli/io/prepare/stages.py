@@ -128,7 +128,7 @@ class Stages:
         return series
 
     def _without_gaps(self, series: Collection, rest: Iterator[Collection]) -> Collection:
-        options, circumstance = self._options, "with a value"
+        options = self._options
         if np.isnan(series.data).any():
             if options.missing is None:
                 if not options.skip_bad:
@@ -136,14 +136,18 @@ class Stages:
                 series = self._summary.sifted(series, gaps.gap_faults(series, options), options)
             elif options.missing == "drop" and series.stamps is None:
                 series = replace(series, times=series.steps())
-            keep = is_whole(series)
             if options.missing == "interpolate":
-                keep = gaps.within(series, has_value(series))
-            series = self._checked(kept(series, keep), {}, circumstance)
+                series = kept(series, gaps.within(series, has_value(series)))
+                series = self._checked(series, {}, "with a value")
+            else:
+                series = self._whole_points(series)
         if options.missing == "interpolate" and len(series):
-            series = self._filled(Calendar(series, options.grid))
-            series = self._checked(kept(series, is_whole(series)), {}, circumstance)
+            series = self._whole_points(self._filled(Calendar(series, options.grid)))
         return series
+
+    def _whole_points(self, series: Collection) -> Collection:
+        faults = gaps.slow_faults(series, self._options)
+        return self._checked(kept(series, is_whole(series)), faults, "with a value")
 
     def _finished(self, series: Collection) -> Iterator[Collection]:
         options, calendar = self._options, Calendar(series, self._options.grid)

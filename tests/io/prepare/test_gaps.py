@@ -147,3 +147,16 @@ def test_the_survey_counts_what_reading_would_refuse(tmp_path):
         "points": 38, "start": "2024-03-29", "end": "2024-03-30 15:00:00", "frequency": 24,
         "gaps": 1, "absent": 3, "longest_absent": 2, "repeats": 2,
     }  # fmt: skip
+
+
+@pytest.mark.parametrize("stride", [2, 6, 24])
+def test_a_slower_channel_is_filled_or_named(stride):
+    fast = ramp("h", [], count=241)[0]
+    both = pd.DataFrame({"fast": fast, "slow": fast[::stride]})
+    days = netf.read(both, layout="channels", missing="interpolate", window="1D")
+    np.testing.assert_allclose(days.data, [range(240)] * 2)
+    with pytest.raises(InputError, match="01:00:00 in channel 'slow'"):
+        netf.read(both, layout="channels")
+    for options in ({"missing": "drop"}, {"missing": "interpolate", "window": "1D", "max_gap": 0}):
+        with pytest.raises(InputError, match="'slow' has a value in only one row of"):
+            netf.read(both, layout="channels", **options)

@@ -104,14 +104,17 @@ def longest_fill(calendar: Calendar, options: Preparing) -> Ints:
 def filled(calendar: Calendar, options: Preparing) -> tuple[Collection, int]:
     """The series with blanks and short runs of absent rows interpolated; and the new rows' number.
 
-    Blanks at the ends stay. So do long runs of them where windows by the calendar would show them
-    as straight lines.
+    Blanks at the ends stay. So do long runs of them, given `max_gap` or where whole windows or
+    resampled points would be made up.
     """
     series, runs, longest = calendar.series, calendar.absent, None
     series = replace(series, times=calendar.times)
-    if calendar.is_dated and (options.period or len(runs.after)):
+    is_bounded = options.needs_dates or options.max_gap is not None
+    if calendar.is_dated and (is_bounded or len(runs.after)):
         longest = longest_fill(calendar, options)
         runs = runs.where(runs.counts <= longest[calendar.owners(runs.after)])
+    elif isinstance(options.max_gap, int):
+        longest = np.full(len(series), options.max_gap)
     if runs.counts.sum() > _MOST_NEW_ROWS:
         raise series.error(
             f"{option('max_gap', options.max_gap)} would add {runs.counts.sum():,} rows,"
@@ -120,7 +123,7 @@ def filled(calendar: Calendar, options: Preparing) -> tuple[Collection, int]:
     if len(runs.after):
         assert series.stamps is not None
         series = with_rows(series, runs, calendar.absent_times(runs).stamps(series.stamps))
-    if longest is None or not options.period:
+    if longest is None or not is_bounded:
         return interpolated(series), int(runs.counts.sum())
     if options.max_gap is None:  # A slower channel's short run is counted in its own values.
         longest = np.maximum(longest, (SHORT_RUN + 1) * _strides(series))

@@ -121,7 +121,7 @@ def _intolerable(calendar: Calendar, options: Preparing) -> Runs:
     longest = longest_fill(calendar, options)
     if options.max_gap is None:
         longest = np.where(calendar.is_regular, longest, np.maximum(longest, _UNEVEN_PAUSE))
-    if options.missing is None:
+    if options.missing != "drop":  # What interpolation has left is long.
         longest = np.where(calendar.is_regular, 0, longest)
     runs = calendar.pauses
     return runs.where(runs.counts > longest[calendar.owners(runs.after)])

@@ -10,6 +10,7 @@ from netf_cli.errors import option
 from netf_cli.io.options import ReadOptions
 from netf_cli.io.prepare import gaps
 from netf_cli.io.prepare.labels import changes, guessed_rule
+from netf_cli.io.prepare.options import extent
 from netf_cli.io.prepare.ordering import in_order, one_a_time, repeat_faults
 from netf_cli.io.prepare.periods import calendar_windows, on_wall_clock
 from netf_cli.io.prepare.points import (
@@ -31,6 +32,7 @@ from netf_cli.io.summary import Summary
 from netf_cli.io.time.calendars import Calendar
 from netf_cli.io.time.clock import clock_of, follows_wall_clock
 from netf_cli.io.time.dates import face
+from netf_cli.io.time.spans import DAY, Span
 
 _EVENT_REPEATS = 0.1  # with a larger share of repeated times, rows are events and none is absent
 
@@ -40,6 +42,8 @@ class Stages:
 
     def __init__(self, options: ReadOptions, summary: Summary, *, drops_empty: bool) -> None:
         self._options, self._summary, self._drops_empty = options, summary, drops_empty
+        self._is_merged = False
+        """Whether the part in hand has been resampled to days or longer from finer rows."""
 
     def prepared(self, raws: Iterable[Raw]) -> Iterator[Collection]:
         parts = map(self._one_point_a_time, raws)
@@ -85,7 +89,10 @@ class Stages:
         if len(series) and options.grid and options.aggregate == "sum":
             series = self._ready_to_sum(series, raw.has_ids)
         if len(series) and options.resample:
+            n_rows, grid = series.offsets[-1], options.grid
             series = self._checked(resampled(series, options), {}, "after resampling")
+            is_daily = grid is not None and grid.microseconds >= DAY
+            self._is_merged = is_daily and n_rows >= 2 * series.offsets[-1]
         return series
 
     def _without_empty(self, raw: Raw) -> tuple[Collection, Faults]:
@@ -119,11 +126,13 @@ class Stages:
             good = self._summary.sifted(series, faults, options)
             return self._ready_to_sum(good, has_ids) if len(good) else good
         if options.missing == "interpolate":
-            calendar = Calendar(self._filled(calendar))
+            calendar = Calendar(self._filled(calendar, options))
         return without_partial_sums(calendar, is_metered, options)
 
-    def _filled(self, calendar: Calendar) -> Collection:
-        series, n_rows = gaps.filled(calendar, self._options)
+    def _filled(self, calendar: Calendar, options: ReadOptions) -> Collection:
+        series, n_rows = gaps.filled(calendar, options)
+        before, after = (int(np.isnan(one.data).sum()) for one in (calendar.series, series))
+        self._summary.counts["blank", "filled"] += max(before - after, 0)
         self._summary.counts["absent row", "filled"] += n_rows
         return series
 
@@ -142,7 +151,12 @@ class Stages:
             else:
                 series = self._whole_points(series)
         if options.missing == "interpolate" and len(series):
-            series = self._whole_points(self._filled(Calendar(series, options.grid)))
+            if self._is_merged and not isinstance(extent(options.max_gap or 0), Span):
+                options = replace(options, max_gap=0)  # A whole day is no short run of its rows.
+            series = self._filled(Calendar(series, options.grid), options)
+            if series.stamps is None and options.max_gap is not None:
+                series = replace(series, times=series.steps())
+            series = self._whole_points(series)
         return series
 
     def _whole_points(self, series: Collection) -> Collection:

@@ -110,7 +110,9 @@ def without_gaps(
         which = f"the window{'s' * (len(names) > 1)} at {', '.join(names[: _NAMED + 1])}"
         if len(names) > _NAMED:
             which = f"the {len(names):,} windows from {names[0]} to {names[-1]}"
-        remedies = [option("max_gap", count)] * int(count > longest[index])
+        length = str(Span(count * options.grid.microseconds)) if options.grid else count
+        is_long = count > longest[index] or options.missing == "interpolate"
+        remedies = [option("max_gap", length)] * int(is_long)
         if calendar.is_regular[index] and not options.missing:
             remedies.insert(0, option("missing", "interpolate"))
         absent = f"{count:,} rows are" if count > 1 else "a row is"

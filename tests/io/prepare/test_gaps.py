@@ -160,3 +160,25 @@ def test_a_slower_channel_is_filled_or_named(stride):
     for options in ({"missing": "drop"}, {"missing": "interpolate", "window": "1D", "max_gap": 0}):
         with pytest.raises(InputError, match="'slow' has a value in only one row of"):
             netf.read(both, layout="channels", **options)
+
+
+@pytest.mark.parametrize("how", ["sum", "mean"])
+@pytest.mark.parametrize("max_gap", [None, 3])
+def test_whole_days_are_not_made_up(how, max_gap):
+    hourly = ramp("h", [], count=240)[0] * 0 + 1
+    hourly.iloc[[5, *range(48, 120)]] = np.nan
+    options = {"missing": "interpolate", "resample": "1D", "aggregate": how}
+    day = 24 if how == "sum" else 1
+    for rows in (hourly, hourly.dropna()):
+        assert netf.read(rows, max_gap=max_gap, **options).values.tolist() == [day] * 7
+        assert netf.read(rows, max_gap="3D", **options).values.tolist() == [day] * 10
+
+
+def test_max_gap_bounds_blanks_and_those_filled_are_counted(tmp_path):
+    hourly = ramp("h", [])[0]
+    hourly.iloc[[5, 6, *range(20, 24)]] = np.nan
+    reading = opened(tmp_path, hourly, missing="interpolate", max_gap=3)
+    assert len(reading.collection().values) == 36
+    assert "2 blanks filled; 4 rows absent" in reading.summary()
+    undated = netf.read(hourly.to_numpy(), missing="interpolate", max_gap=3)
+    assert undated.times.tolist() == undated.values.tolist() == [*range(20), *range(24, 40)]

@@ -187,8 +187,16 @@ def _note_columns(estimator: Any, X: Any, series: Collection) -> None:
     if np.ptp(series.lengths) == 0:
         estimator.n_features_in_ = int(series.lengths[0])
     names = list(getattr(X, "columns", ()))
-    if names and all(isinstance(name, str) for name in names):
-        estimator.feature_names_in_ = np.array(names, object)
+    if names and (all(isinstance(name, str) for name in names) or _numbered(names)):
+        estimator.feature_names_in_ = np.array([*map(str, names)], object)
+
+
+def _numbered(names: list[Any]) -> dict[float, Any]:
+    """The names that are numbers, such as wavelengths. A frame's default 0, 1, ... are no names."""
+    numbers = pd.to_numeric(pd.Series([*map(str, names)], dtype=object), errors="coerce")
+    if np.array_equal(numbers, range(len(names))):
+        return {}
+    return {one: name for one, name in zip(numbers, names, strict=True) if np.isfinite(one)}
 
 
 def _in_fitted_order(estimator: Any, X: Any) -> Any:
@@ -197,8 +205,22 @@ def _in_fitted_order(estimator: Any, X: Any) -> Any:
         list(getattr(estimator, "feature_names_in_", ())),
         list(getattr(X, "columns", ())),
     )
+    length = getattr(estimator, "n_features_in_", 0)
+    if fitted == [*map(str, given)]:
+        return X
+    ours, theirs = _numbered(fitted), _numbered(given)
+    if not fitted and theirs.keys() == {*range(length)}:
+        ours = dict.fromkeys(range(length))
+    if length and length == len(ours) == len(theirs):
+        for number in sorted(ours.keys() - theirs.keys()):
+            raise InputError(
+                f"the model learned from a column {ours[number]}, which X lacks; if its other"
+                " columns stand for the same points, pass X.to_numpy()"
+            )
+        points, numbered = iter(ours), {*theirs.values()}
+        return X[[theirs[next(points)] if name in numbered else name for name in given]]
     is_shuffled = fitted != given and len({*given}) == len(given) and {*fitted} == {*given}
-    return X[fitted] if is_shuffled and len(given) == getattr(estimator, "n_features_in_", 0) else X
+    return X[fitted] if is_shuffled and len(given) == length else X
 
 
 def _is_plain_array(X: Any) -> bool:

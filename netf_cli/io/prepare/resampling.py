@@ -9,7 +9,7 @@ from netf_cli.errors import option
 from netf_cli.io.prepare.gaps import within
 from netf_cli.io.prepare.options import Preparing
 from netf_cli.io.prepare.ordering import one_a_time
-from netf_cli.io.prepare.points import is_whole
+from netf_cli.io.prepare.points import Faults, count_each, is_whole
 from netf_cli.io.time.calendars import Calendar
 from netf_cli.io.time.clock import Clock, clock_of, floored, follows_wall_clock
 from netf_cli.io.time.dates import Stamps
@@ -26,6 +26,18 @@ def resampled(series: Collection, options: Preparing) -> Collection:
         stamps = _by_numbers(series, float(options.resample or 1))
     series = replace(series, stamps=stamps, times=None, frequency=None)
     return one_a_time(series, options.aggregate or "mean", options)
+
+
+def running_totals(series: Collection) -> Faults:
+    """The series that rise and never fall. The changes of their sums mean nothing."""
+    changes = np.diff(series.data, prepend=np.nan)
+    changes[:, series.offsets[:-1]] = 0
+    cause = (
+        "it never falls, like a running total, and is resampled before diff; for the use in each"
+        f" stretch, choose {option('aggregate', 'last')}"
+    )
+    rises, falls = (count_each(series, way.any(axis=0)) for way in (changes > 0, changes < 0))
+    return dict.fromkeys(np.flatnonzero((rises > 0) & (falls == 0)).tolist(), cause)
 
 
 def _by_numbers(series: Collection, width: float) -> Stamps:

@@ -23,7 +23,7 @@ from netf_cli.io.prepare.points import (
     kept,
     too_short,
 )
-from netf_cli.io.prepare.resampling import resampled, without_partial_sums
+from netf_cli.io.prepare.resampling import resampled, running_totals, without_partial_sums
 from netf_cli.io.prepare.spacing import check_spacing, spacing_of
 from netf_cli.io.prepare.transforms import transformed
 from netf_cli.io.prepare.windows import counted_windows
@@ -86,6 +86,8 @@ class Stages:
             series = self._checked(one_a_time(series, options.duplicates, options), {}, "in time")
         if len(series) and options.needs_dates:
             _check_dated(series, options)
+        if options.aggregate == "sum" and "diff" in options.transform and len(series):
+            series = self._summary.sifted(series, running_totals(series), options)
         if len(series) and options.grid and options.aggregate == "sum":
             series = self._ready_to_sum(series, raw.has_ids)
         if len(series) and options.resample:

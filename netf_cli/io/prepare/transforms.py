@@ -25,8 +25,8 @@ def transformed(series: Collection, name: str, options: Preparing) -> tuple[Coll
         before = np.roll(data, 1, axis=1)
         changes = data - before if name == "diff" else data / before - 1
     has_change = series.positions() > 0
-    if options.period:  # The change over absent rows would be a spike in the next whole window.
-        has_change[Calendar(series, options.grid).absent.after + 1] = False
+    # The change over absent rows would be a spike.
+    has_change[Calendar(series, options.grid).absent.after + 1] = False
     faults = {}
     if name == "returns":
         after_zero = has_change & (before == 0)

@@ -182,3 +182,12 @@ def test_max_gap_bounds_blanks_and_those_filled_are_counted(tmp_path):
     assert "2 blanks filled; 4 rows absent" in reading.summary()
     undated = netf.read(hourly.to_numpy(), missing="interpolate", max_gap=3)
     assert undated.times.tolist() == undated.values.tolist() == [*range(20), *range(24, 40)]
+
+
+def test_a_running_total_gives_its_use():
+    total = ramp("h", range(30, 40), count=96)[1]
+    assert set(netf.read(total, transform="diff", missing="interpolate").values) == {1}
+    daily = {"transform": "diff", "resample": "1D"}
+    assert netf.read(total, aggregate="last", **daily).values.tolist() == [24] * 3
+    with pytest.raises(InputError, match=r"running total.*aggregate=.last"):
+        netf.read(total, aggregate="sum", **daily)

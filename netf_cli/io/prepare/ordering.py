@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 
@@ -53,7 +54,11 @@ def _placed(series: Collection, stamps: Stamps, options: ReadOptions) -> Stamps:
         if zone and stamps is not compact:
             return _seen_from(zone, stamps)
     if zone and stamps.dtype.kind == "M":
-        return in_zone(stamps, owners(series), zone)
+        # A series that is written newest first has a repeated hour's second pass first.
+        own, order = owners(series), np.arange(len(stamps))
+        first, last = series.offsets[own], series.offsets[own + 1] - 1
+        order = np.where(stamps[first] > stamps[last], first + last - order, order)
+        return in_zone(stamps[order], own, zone)[order]
     if stamps.dtype.names and stamps.dtype["instant"].kind == "m":
         return past_midnight(stamps, series.offsets[:-1])
     if zone and stamps.dtype.names and options.needs_dates:

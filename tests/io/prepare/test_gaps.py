@@ -191,3 +191,9 @@ def test_a_running_total_gives_its_use():
     assert netf.read(total, aggregate="last", **daily).values.tolist() == [24] * 3
     with pytest.raises(InputError, match=r"running total.*aggregate=.last"):
         netf.read(total, aggregate="sum", **daily)
+
+
+def test_newest_first_keeps_the_passes_of_a_repeated_hour():
+    local = ramp("h", [], start="2024-10-26", zone="Europe/Berlin")[0].tz_localize(None)
+    series = netf.read({"up": local, "down": local[::-1]}, time_zone="Europe/Berlin")
+    assert series.values.tolist() == [*range(40)] * 2

@@ -1,5 +1,6 @@
 """Raw series in the order of their times, and what is done about times that repeat."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -11,8 +12,12 @@ from netf_cli.errors import InputError, option
 from netf_cli.io.options import ReadOptions
 from netf_cli.io.prepare.options import Preparing
 from netf_cli.io.prepare.points import Faults, by_time, faults_at, merged, owners
-from netf_cli.io.time.clock import compact_dates, unix_dates
+from netf_cli.io.table.columns import key
+from netf_cli.io.time.clock import clock_of, compact_dates, unix_dates
 from netf_cli.io.time.dates import Stamps, in_zone, past_midnight, read_times
+
+_NANOSECONDS = {"us": 10**3, "ms": 10**6, "min": 60 * 10**9, "h": 3600 * 10**9}
+_NANOSECONDS |= dict.fromkeys(("s", "sec", "seconds"), 10**9)
 
 
 def in_order(series: Collection, options: ReadOptions) -> tuple[Collection, Mask | None]:
@@ -34,14 +39,30 @@ def one_a_time(series: Collection, how: str, options: Preparing) -> Collection:
     return merged(*by_time(series), how, options.window_label)
 
 
+def as_durations(series: Collection, time_columns: Sequence[str]) -> Collection:
+    """Plain numbers under a name such as `Time (s)` as the durations that they are."""
+    stamps, words = series.stamps, key(" ".join(time_columns)).split("_")
+    if stamps is None or clock_of(stamps) or not (unit := _NANOSECONDS.get(words[-1])):
+        return series
+    elapsed = np.round(stamps * float(unit))
+    return (
+        replace(series, stamps=elapsed.astype("m8[ns]")) if abs(elapsed).max() < 2**62 else series
+    )
+
+
 def repeat_faults(series: Collection, repeats: Mask, options: ReadOptions, has_ids: bool) -> Faults:
     advice = (
         "" if has_ids else f"; if a column tells series apart, name it with {option('id_column')}"
     )
     stamps = series.stamps
-    if stamps is not None and stamps.dtype.kind == "M" and (stamps != stamps.astype("M8[D]")).any():
+    if 2 * repeats.sum() > len(repeats):
+        advice += f"; if the times are coarser than the rows, choose {option('duplicates', 'keep')}"
+        advice += ", and count in points" * bool(options.needs_dates)
+    elif (
+        stamps is not None and stamps.dtype.kind == "M" and (stamps != stamps.astype("M8[D]")).any()
+    ):
         advice += f"; if the clocks went back then, give {option('time_zone')}"
-    ways = "first, last or keep" if not options.needs_dates else "first or last"
+    ways = "first or last" if options.needs_dates or "keep" in advice else "first, last or keep"
     advice += f"; {'else ' * bool(advice)}choose {option('duplicates', 'mean')} (or {ways})"
     return faults_at(series, repeats, "it has two values for", advice)
 

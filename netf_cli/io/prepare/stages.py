@@ -11,7 +11,7 @@ from netf_cli.io.options import ReadOptions
 from netf_cli.io.prepare import gaps
 from netf_cli.io.prepare.labels import changes, guessed_rule
 from netf_cli.io.prepare.options import extent
-from netf_cli.io.prepare.ordering import in_order, one_a_time, repeat_faults
+from netf_cli.io.prepare.ordering import as_durations, in_order, one_a_time, repeat_faults
 from netf_cli.io.prepare.periods import calendar_windows, on_wall_clock
 from netf_cli.io.prepare.points import (
     Faults,
@@ -85,6 +85,7 @@ class Stages:
         if len(series) and is_new is not None and options.duplicates:
             series = self._checked(one_a_time(series, options.duplicates, options), {}, "in time")
         if len(series) and options.needs_dates:
+            series = as_durations(series, raw.pinned.get("time_column", ()))
             _check_dated(series, options)
         if options.aggregate == "sum" and "diff" in options.transform and len(series):
             series = self._summary.sifted(series, running_totals(series), options)

@@ -197,3 +197,12 @@ def test_newest_first_keeps_the_passes_of_a_repeated_hour():
     local = ramp("h", [], start="2024-10-26", zone="Europe/Berlin")[0].tz_localize(None)
     series = netf.read({"up": local, "down": local[::-1]}, time_zone="Europe/Berlin")
     assert series.values.tolist() == [*range(40)] * 2
+
+
+def test_times_that_are_coarser_than_the_rows_are_advised_to_be_kept(read):
+    rows = "".join(f"2024-01-01 10:00:0{row // 5},{row}\n" for row in range(20))
+    with pytest.raises(
+        InputError, match=r"coarser than the rows, choose duplicates=.keep"
+    ) as error:
+        read("time,y\n" + rows)
+    assert "time_zone" not in str(error.value)

@@ -217,3 +217,11 @@ def test_files_with_and_without_dates_share_a_table(netf, tmp_path):
     ramp("2024-01-01", 20).to_csv(folder / "b.csv", index=False)
     netf("features logs --window 10 --set plain --out f.parquet")
     assert pd.read_parquet("f.parquet").start.tolist() == ["2024-01-01", "2024-01-11", "0", "10"]
+
+
+@pytest.mark.parametrize(("name", "step"), [("Time (s)", 0.04), ("time_ms", 40)])
+def test_a_unit_in_the_name_of_the_times_allows_windows_of_time(netf, name, step):
+    pd.DataFrame({name: np.arange(150) * step, "y": range(150)}).to_csv("a.csv", index=False)
+    assert open_input("a.csv", ReadOptions(window="2s")).collection().lengths.tolist() == [50] * 3
+    netf("features a.csv --window 2s --set plain --out f.csv")
+    assert len(pd.read_csv("f.csv")) == 3

@@ -12,6 +12,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from netf_cli.collection import Collection, Floats, Ints, Mask, in_median_steps
+from netf_cli.errors import InputError
 from netf_cli.io.time.clock import compact_dates
 from netf_cli.io.time.dates import Stamps, face
 from netf_cli.io.time.spans import DAY, Span
@@ -119,7 +120,10 @@ def _uneven(
     for start, end in zip(series.offsets[:-1][~on_grid], series.offsets[1:][~on_grid], strict=True):
         clock = ticks[start:end].tobytes()
         if clock not in known:
-            known[clock] = in_median_steps(ticks[start:end])
+            try:
+                known[clock] = in_median_steps(ticks[start:end])
+            except InputError as problem:
+                raise series.error(str(problem), int(series.offsets.searchsorted(start))) from None
         times[start:end] = known[clock]
     return None if np.array_equal(times, series.positions()) else times, on_grid
 

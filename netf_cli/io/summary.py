@@ -7,8 +7,12 @@ import numpy as np
 import pandas as pd
 
 from netf_cli.collection import Collection
+from netf_cli.io.prepare.labels import guessed_rule
 from netf_cli.io.prepare.options import Preparing
+from netf_cli.io.prepare.spacing import UNEVEN
 from netf_cli.io.raw import Raw
+
+_FEW_LABELS = 10
 
 
 @dataclass
@@ -68,13 +72,18 @@ class Summary:
         extremes = sorted({min(self.lengths, default=0), max(self.lengths, default=0)})
         frequencies = "/".join(map(str, sorted(self.frequencies)))
         n_labels = len(self.labels)
+        labels = f"{n_labels:,} label{'s' * (n_labels > 1)}" if n_labels else "no labels"
+        if n_labels > _FEW_LABELS and guessed_rule(np.array([*self.labels], object)) == "mean":
+            labels = "numbers as labels"
+        # Holidays and absent rows leave a calendar as regular as it was.
+        is_uneven = self.uneven and (UNEVEN in self.spacing or not self.spacing)
         parts = [
             " and ".join(self.layouts),
             f"{counted} of {' to '.join(f'{length:,}' for length in extremes)} points",
             f"channels {', '.join(map(repr, self.channels))}" * (len(self.channels) > 1),
-            "uneven times" * self.uneven,
+            "uneven times" * is_uneven,
             f"frequency {frequencies}" if frequencies else "no frequency",
-            f"{n_labels:,} label{'s' * (n_labels > 1)}" if n_labels else "no labels",
+            labels,
             *(
                 f"{n:,} {thing}{'s' * (n > 1)} {fate}"
                 for (thing, fate), n in (+self.counts).items()

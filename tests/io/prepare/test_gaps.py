@@ -206,3 +206,15 @@ def test_times_that_are_coarser_than_the_rows_are_advised_to_be_kept(read):
     ) as error:
         read("time,y\n" + rows)
     assert "time_zone" not in str(error.value)
+
+
+def test_the_summary_tells_holidays_from_uneven_times_and_targets_from_classes(tmp_path):
+    def summary(frame):
+        (reading := opened(tmp_path, frame)).collection()
+        return reading.summary()
+
+    assert "uneven" not in summary(ramp("B", [7, 20])[1]) + summary(ramp("h", [7, 20])[1])
+    assert "uneven" in summary(ramp("h", [])[0].iloc[[0, 2, 7, 10, 19]])
+    rows = pd.DataFrame({"label": np.arange(20), "t1": 1, "t2": 2, "t3": 4}).rename_axis("id")
+    assert "20 labels" in summary(rows)
+    assert "numbers as labels" in summary(rows.assign(label=rows.label / 4))

@@ -13,6 +13,7 @@ from netf_cli.errors import InputError, option
 from netf_cli.files import whole_file
 from netf_cli.graphs import KINDS
 from netf_cli.graphs.graph import Graph, Kind
+from netf_cli.io.prepare.windows import rows_named
 from netf_cli.io.writing import check_format, series_table, write_table
 from netf_cli.measures.nodes import NODE_MEASURES, past_limits
 from netf_cli.report.graph import check_graph_output, described, node_columns, write_graph
@@ -33,19 +34,19 @@ def run(config: Config) -> Iterator[str]:
     collection = reading.collection()
     yield from understood(reading)
 
-    ids = [str(name) for name in collection.ids]
-    name = ids[0] if config.series is None else config.series
-    if name not in ids:
-        raise collection.error(f"there is no series {name!r}; the first is {ids[0]!r}")
-    if len(ids) > 1 and config.series is None:
-        yield f"Using the first series, {name!r}; --series chooses another"
-    series = replace(collection.take([ids.index(name)]), source="")  # The error below names it.
+    first = str(collection.ids[0])
+    rows = [0] if config.series is None else rows_named(collection, config.series)[:1].tolist()
+    if not rows:
+        raise collection.error(f"there is no series {config.series!r}; the first is {first!r}")
+    if len(collection) > 1 and config.series is None:
+        yield f"Using the first series, {first!r}; --series chooses another"
+    series = replace(collection.take(rows), source="")  # The error below names it.
     try:
         graph = kind.graph_of(series, **config.tuning)
         slow = [one for one in past_limits(graph) if one != config.colour]
         _write(graph, kind, series, out, config, slow)
     except InputError as problem:
-        raise collection.error(str(problem), ids.index(name)) from None
+        raise collection.error(str(problem), rows[0]) from None
     yield f"Wrote {out}: {described(graph, kind)}"
     if config.nodes:
         without = (

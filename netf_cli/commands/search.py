@@ -5,8 +5,6 @@ from collections.abc import Generator, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-
 from netf_cli.collection import Collection
 from netf_cli.commands.config import READING, Config
 from netf_cli.commands.inputs import opened, understood
@@ -15,6 +13,7 @@ from netf_cli.commands.printing import shown
 from netf_cli.commands.running import computing, distance_keys, using
 from netf_cli.errors import InputError
 from netf_cli.io.options import ReadOptions
+from netf_cli.io.prepare.windows import rows_named
 from netf_cli.io.reading import ROLES
 from netf_cli.io.writing import write_table
 from netf_cli.matching.matches import Origin, find_matches
@@ -66,7 +65,7 @@ def _queries(
     """An id goes before a file of the same name."""
     if config.like is None and len(series) > 1:
         raise series.error(f"there are {len(series):,} series; name that of --span with --like")
-    rows = [0] if config.like is None else np.flatnonzero(series.ids.astype(str) == config.like)
+    rows = [0] if config.like is None else rows_named(series, config.like)
     if len(rows):
         row = int(rows[0])
         one = series.take(slice(row, row + 1))

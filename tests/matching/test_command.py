@@ -60,6 +60,12 @@ def test_a_window_finds_other_windows(netf, meter):
     assert 'class="calendar"' in Path("out/report.html").read_text()
 
 
+def test_the_start_alone_names_a_window_of_one_recording(netf, meter):
+    netf("search meter.csv --window 1D --like 2024-03-22 --no-report --out out")
+    assert pd.read_csv("out/matches.csv").id[0] == "kwh@2024-04-05"
+    assert "Wrote" in netf("graph meter.csv --window 1D --series 2024-03-22 --out g.csv")
+
+
 def test_a_short_query_is_told_of_inside(netf, meter):
     assert "--inside" in netf("search meter.csv --like shape.txt --no-report")
 

@@ -121,6 +121,15 @@ def without_gaps(
     return cuts.take(found < 0)
 
 
+def rows_named(series: Collection, name: str) -> Ints:
+    """The series with this id. Of one recording's windows, the start will do."""
+    ids = series.ids.astype(str)
+    if name not in ids and series.windows and len(pd.unique(series.windows.series)) == 1:
+        prefix = f"{series.windows.series[0]}@"
+        return np.flatnonzero(np.isin(ids, [prefix + name, prefix + name.replace(" ", "T")]))
+    return np.flatnonzero(ids == name)
+
+
 def id_unit(stamps: Stamps | None) -> str:
     """The unit in which ids tell these dates apart; nothing for other times."""
     if stamps is None or stamps.dtype.kind != "M":

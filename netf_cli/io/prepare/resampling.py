@@ -36,7 +36,9 @@ def running_totals(series: Collection) -> Faults:
         "it never falls, like a running total, and is resampled before diff; for the use in each"
         f" stretch, choose {option('aggregate', 'last')}"
     )
-    rises, falls = (count_each(series, way.any(axis=0)) for way in (changes > 0, changes < 0))
+    rises, falls = (
+        count_each(series, np.logical_or.reduce(way)) for way in (changes > 0, changes < 0)
+    )
     return dict.fromkeys(np.flatnonzero((rises > 0) & (falls == 0)).tolist(), cause)
 
 

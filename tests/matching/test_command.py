@@ -61,7 +61,7 @@ def test_a_window_finds_other_windows(netf, meter):
 
 
 def test_the_start_alone_names_a_window_of_one_recording(netf, meter):
-    netf("search meter.csv --window 1D --like 2024-03-22 --no-report --out out")
+    netf("search meter.csv --window 1D --like 2024-03-22 --dist sbd --no-report --out out")
     assert pd.read_csv("out/matches.csv").id[0] == "kwh@2024-04-05"
     assert "Wrote" in netf("graph meter.csv --window 1D --series 2024-03-22 --out g.csv")
 

@@ -76,7 +76,7 @@ class Preparing(Settings):
         None, "What to do with gaps inside a series."
     )
     max_gap: int | str | None = _declared_length(
-        "The longest run of absent rows to fill; else 3, or an eighth of a window up to 3h.", 0
+        "The longest gap to fill; else 3 absent rows, or an eighth of a window up to 3h.", 0
     )
     transform: tuple[str, ...] = declared(
         (),

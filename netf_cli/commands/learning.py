@@ -66,6 +66,11 @@ def trial(config: Config, task: Task) -> Generator[str, None, Trial]:
     check_save(config, reading.paths)
     series = reading.collection()
     yield from understood(reading)
+    if series.windows and series.labels is not None and pd.isna(series.labels).all():
+        raise series.error(
+            "most rows of every window have a blank label; if a label is written only where it"
+            " changes, fill it down"
+        )
     if series.labels is None or not (labelled := pd.notna(series.labels)).any():
         raise series.error("there are no labels to learn from; name them with --label-column")
     series = task.checked(series)

@@ -61,6 +61,9 @@ def test_labels_of_the_wrong_kind_get_a_message(netf, series):
     save(X, np.linspace(0, 1, 30), "fat.csv"), save(X, ["ok"] * 30, "one.csv")
     assert "netf regress" in netf.refusal("classify fat.csv")
     assert "Wrote" in netf("classify fat.csv --classes --dist ed --predict fat.csv --no-report")
+    sparse = recordings([0], 90).assign(label=["sit", *[None] * 44, "run", *[None] * 44])
+    sparse.to_csv("marks.csv", index=False)
+    assert "fill it down" in netf.refusal("classify marks.csv --window 10")
     assert "every label is 'ok'" in netf.refusal("classify one.csv")
     assert "'wave' is no finite number; netf classify" in netf.refusal("regress series.csv")
 

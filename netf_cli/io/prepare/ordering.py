@@ -11,10 +11,10 @@ from netf_cli.collection import Collection, Mask
 from netf_cli.errors import InputError, option
 from netf_cli.io.options import ReadOptions
 from netf_cli.io.prepare.options import Preparing
-from netf_cli.io.prepare.points import Faults, by_time, faults_at, merged, owners
+from netf_cli.io.prepare.points import Faults, by_time, faults_at, has_value, kept, merged, owners
 from netf_cli.io.table.columns import key
 from netf_cli.io.time.clock import clock_of, compact_dates, unix_dates
-from netf_cli.io.time.dates import Stamps, in_zone, past_midnight, read_times
+from netf_cli.io.time.dates import Stamps, in_zone, past_midnight, read_times, skipped_by_clocks
 
 _NANOSECONDS = {"us": 10**3, "ms": 10**6, "min": 60 * 10**9, "h": 3600 * 10**9}
 _NANOSECONDS |= dict.fromkeys(("s", "sec", "seconds"), 10**9)
@@ -26,6 +26,12 @@ def in_order(series: Collection, options: ReadOptions) -> tuple[Collection, Mask
         return replace(series, stamps=None, times=None), None
     if series.stamps is None:
         return series, None
+    if options.time_zone and series.stamps.dtype.kind == "M" and not has_value(series).all():
+        # Exports with 24 rows for every day have a blank one in the hour that the clocks skip.
+        series = kept(
+            series, has_value(series) | ~skipped_by_clocks(series.stamps, options.time_zone)
+        )
+    assert series.stamps is not None
     try:
         stamps = _placed(series, series.stamps, options)
     except InputError as problem:

@@ -28,3 +28,8 @@ def test_a_value_in_the_hour_that_clocks_skip_gets_advice(read):
     text = "time,y\n2024-03-31 01:00,1\n2024-03-31 02:00,2\n2024-03-31 03:00,3\n"
     with pytest.raises(InputError, match="skip 2024-03-31 02:00:00; go without it"):
         read(text, time_zone="Europe/Berlin")
+
+
+def test_a_blank_row_in_the_hour_that_clocks_skip_goes(read):
+    text = "time,y\n2024-03-31 01:00,1\n2024-03-31 02:00,\n2024-03-31 03:00,3\n"
+    assert read(text, time_zone="Europe/Berlin").data.tolist() == [[1, 3]]

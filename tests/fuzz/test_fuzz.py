@@ -13,7 +13,7 @@ def test_the_sound_files_are_read(tmp_path):
         assert len(read(tmp_path / name, missing="drop")), name
 
 
-@pytest.mark.parametrize(("target", "count"), [("readers", 500), ("models", 200)])
+@pytest.mark.parametrize(("target", "count"), [("readers", 600), ("models", 200)])
 def test_damage_gives_a_sound_result_or_one_line(target, count, tmp_path):
     for number in range(count):
         path, options, judged = case(target, number, tmp_path)

@@ -54,6 +54,8 @@ class ReadOptions(Preparing):
     """The columns were named after another table, and this one may lack its label and group."""
     point_names: tuple[str, ...] = ()
     """The names of the points in that table, if it had one series a row."""
+    labelled_width: int = 0
+    """The columns of that table, if it had a label but no names."""
 
     @property
     def named_columns(self) -> tuple[str, ...]:

@@ -161,13 +161,13 @@ def test_the_record_s_settings_repeat_the_run(netf, series):
 
 
 @pytest.mark.parametrize("options", ["", "--dist dtw", "--rho 0.25 --neighbors 3"])
-def test_classify_leaves_one_out_without_a_split(netf, series, options):
+def test_classify_cross_validates_without_a_split(netf, series, options):
     out = netf(f"classify series.csv {options} --out r")
     assert ("Feature classifier" in out) == (not options)
     assert "Error 0.000 (0 of 16 wrong)" in out
-    assert ["spikes", "8", "0"] in [line.split() for line in out.splitlines()]
-    assert list(read("r/predictions.csv")) == ["id", "label", "predicted"]
-    assert read("r/scores.csv").to_dict("list") == {"error": [0]}
+    assert ["spikes", "8", "0", "1.00"] in [line.split() for line in out.splitlines()]
+    assert list(read("r/predictions.csv")) == ["id", "label", "predicted", "unfamiliar", "fold"]
+    assert read("r/scores.csv").error.tolist() == [0]
 
 
 def test_classify_tests_on_the_test_part(netf):
@@ -177,7 +177,9 @@ def test_classify_tests_on_the_test_part(netf):
     assert "Error 0.250" in netf("classify ./Toy --dist ed --no-report --out r")
     assert read("r/predictions.csv").predicted.tolist() == [1, 2, 2, 1]
     assert read("r/confusion.csv").to_numpy().tolist() == [[1, 1, 2], [1, 2, 1], [2, 2, 1]]
-    assert "predicted 6" in netf("classify ./Toy --dist ed --no-report --leave-one-out")
+    assert "predicted each of 6 series by leave-one-out" in netf(
+        "classify ./Toy --dist ed --no-report --leave-one-out"
+    )
 
 
 @pytest.mark.parametrize("labels", [("007", "NA"), ("0.5", "1.5"), ("-1", "1")])
@@ -188,9 +190,9 @@ def test_predicted_labels_are_as_they_were_typed(netf, series, labels, options):
     series.drop(columns="label").to_csv("new.csv", index=False)
     netf(f"classify known.csv --label-column kind --predict new.csv {options} --no-report --out r")
     table = pd.read_csv("r/predictions.csv", dtype=str, keep_default_na=False)
-    assert list(table) == ["id", "predicted"]
+    assert list(table) == ["id", "predicted", "unfamiliar"]
     assert table.predicted.tolist() == [labels[0]] * 8 + [labels[1]] * 8
-    assert Path("r/probabilities.csv").exists() == (not options)
+    assert {*read("r/probabilities.csv")} == {"id", *(f"p_{label}" for label in labels)}
 
 
 @pytest.mark.parametrize("new", ["new.csv", "-"])
@@ -202,13 +204,24 @@ def test_series_to_predict_keep_their_first_value(netf, monkeypatch, new):
         f"classify known.csv --layout rows --label-column 1 --predict {new}"
         " --dist ed --no-report --out r"
     )
-    assert read("r/predictions.csv").to_dict("list") == {"id": [0, 1], "predicted": [1, 2]}
+    assert read("r/predictions.csv").iloc[:, :2].to_dict("list") == {
+        "id": [0, 1],
+        "predicted": [1, 2],
+    }
+
+
+@pytest.mark.parametrize(("row", "points"), [("2,9,9,9", 3), ("9,9,9", 3), ("9,9,9,9,9", 5)])
+def test_a_model_of_an_archive_s_set_takes_new_rows_with_or_without_labels(netf, row, points):
+    Path("Toy_TRAIN.csv").write_text("1,0,0,1\n2,9,9,8\n")
+    Path("new.csv").write_text(f"{row}\n{row}\n")
+    said = netf("classify Toy_TRAIN.csv --predict new.csv --dist dtw --no-report --out r")
+    assert f"2 series of {points} points" in said.splitlines()[1]
 
 
 def test_series_without_a_label_are_predicted(netf, series):
     series.assign(label=series.label.mask(series.id == "wave3")).to_csv("a.csv", index=False)
     netf("classify a.csv --dist ed --out r")
-    assert read("r/predictions.csv").to_dict("list") == {"id": ["wave3"], "predicted": ["wave"]}
+    assert read("r/predictions.csv").to_numpy().tolist() == [["wave3", "wave", False]]
 
 
 def test_classify_without_input_or_data_runs_generated_sets(netf, monkeypatch):
@@ -257,7 +270,7 @@ def test_datasets_are_listed_and_found(netf, monkeypatch, tmp_path):
     places = dict(
         line.split(None, 1) for line in netf("datasets list").splitlines() if line[:1] == " "
     )
-    assert len(places) == 132
+    assert len(places) == 225
     assert (places["Beef"], places["M3"]) == (str(tmp_path / "ucr/Beef"), "not fetched")
     ran = netf.run("datasets fetch M3 Beef")
     assert ran.status == 2

@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -70,7 +71,8 @@ def test_ctrl_c_ends_a_long_kernel_and_restores_the_terminal(netf):
     for part in ("TRAIN", "TEST"):
         values = np.random.default_rng(len(part)).integers(0, 9, 2_000_000)
         Path(f"Long/Long_{part}.ts").write_text(
-            f"@problemName Long\n@classLabel true 1\n@data\n{','.join(map(str, values))}:1\n"
+            "@problemName Long\n@classLabel true 4 5\n@data\n"
+            f"{','.join(map(str, values))}:{len(part)}\n"
         )
     screen, terminal = pty.openpty()
     os.set_blocking(screen, False)
@@ -97,7 +99,9 @@ def test_ctrl_c_ends_a_long_kernel_and_restores_the_terminal(netf):
 @posix
 @pytest.mark.parametrize("stop", ["SIGHUP", "SIGKILL"])
 def test_no_staging_outlasts_a_hangup_or_the_run_after_a_kill(netf, stop):
-    with started(*NETF, "simulate", "--dgp", "wn", "--n", "20000", "--out", "a.csv") as process:
+    command = (*NETF, "simulate", "--dgp", "wn", "--n", "20000", "--out", "a.csv")
+    heed_hangups = partial(signal.signal, signal.SIGHUP, signal.SIG_DFL)  # even under nohup
+    with started(*command, preexec_fn=heed_hangups) as process:
         wait_until(lambda: any(Path().glob(".netf-*/new/a.csv")), process)
         process.send_signal(getattr(signal, stop))
         status = process.wait(PATIENCE)

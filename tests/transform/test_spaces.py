@@ -66,5 +66,5 @@ def test_an_unknown_distance_gets_a_hint():
 
 @pytest.mark.parametrize("dist", ["ed", "dft", "dft-pla"])
 def test_values_that_overflow_when_compressed_are_refused(dist):
-    with pytest.raises(InputError, match="scale them down"):
+    with pytest.raises(InputError, match=r"scale the(m| values) down"):
         distances([np.linspace(-1, 1, 16) * 1.7e308] * 2, dist, 0.8)

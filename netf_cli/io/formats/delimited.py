@@ -55,11 +55,15 @@ def read(file: File, options: ReadOptions) -> Table | Iterator[Raw]:
     start = sum(len(line.encode()) for line in lines[:n_above])
     customary = "," if separator == ";" else "."
     if _is_one_series_a_line(file, block, body, options) and data.find(b'"', start) < 0:
-        labelled = options.label_column == "1" or bool(file.split and not options.label_column)
+        width = len(body[0]) if len({*map(len, body)}) == 1 else 0
+        label = columns.label_among(width, options)
+        labelled = label == "1" or bool(file.split and not options.label_column)
         raws = ucr.read_lines(
             data[start:], separator, labelled, options.decimal, customary, options
         )
-        return (replace(raw, notes=notes + block.notes) for raw in raws)
+        pins = {"pinned": True, "layout": "rows", "labelled_width": width} if labelled else {}
+        pins |= {"label_column": "1"} if labelled and options.label_column else {}
+        return (replace(raw, notes=notes + block.notes, pinned=pins) for raw in raws)
     names = apostrophes.removed(pa.array(block.names, pa.string())).to_pylist()
     # R's `write.table` starts each row with a quoted name, and the header with none.
     if names and {*map(len, body)} == {len(names) + 1} and lines[n_above].startswith('"'):

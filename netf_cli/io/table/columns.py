@@ -204,6 +204,14 @@ def find_optional(names: Sequence[str], wanted: str | None, options: ReadOptions
     return None if options.pinned and lacks(names, [wanted]) else find(names, wanted)
 
 
+def label_among(width: int, options: ReadOptions) -> str | None:
+    """Of a table without names, only its width tells whether it has the learned one's labels."""
+    if not (width and options.labelled_width):
+        return options.label_column
+    lacking = options.labelled_width - width
+    return None if lacking == 1 else options.label_column or (None if lacking else "1")
+
+
 def lacks(names: Sequence[str], wanted: Iterable[str]) -> bool:
     return any(
         not (one in names or one.isdecimal() or key(one) in map(key, names)) for one in wanted

@@ -85,13 +85,18 @@ def pinned(sample: Sample, plan: Plan) -> dict[str, Any]:
     is_wide = plan.layout in ("columns", "rows") and not sample.options.value_columns
     has_points = is_wide and plan.layout == "rows" and sample.table.has_header
     time = [*plan.time.values()]
+    label = None if plan.label is None else sample.handle(plan.label)
+    is_nameless = (
+        is_wide and not sample.table.has_header and plan.label in (0, len(sample.names) - 1)
+    )
     options = {
         "pinned": True,
         "layout": None if plan.layout == "lists" else plan.layout,
         "id_column": [sample.handle(one) for one in plan.ids if one != plan.index],
         "time_column": [*map(sample.handle, time)],
         "value_columns": [] if is_wide else [*map(sample.handle, plan.values)],
-        "label_column": None if plan.label is None else sample.handle(plan.label),
+        "label_column": label if sample.options.label_column or not is_nameless else None,
+        "labelled_width": len(sample.names) if label and is_nameless else 0,
         "group_column": None if plan.group is None else sample.handle(plan.group),
         "point_names": [sample.names[one] for one in plan.values if has_points],
         "date_order": evident_order(sample.head[time[0]]) if time else None,

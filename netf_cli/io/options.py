@@ -1,6 +1,6 @@
 """What a user can say about how to read the input. Each field is an option of the commands."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from netf_cli.io.prepare.options import Preparing
@@ -62,6 +62,20 @@ class ReadOptions(Preparing):
         """The columns that are given a role, other than the label's."""
         group = (self.group_column,) if self.group_column else ()
         return (*(self.id_column or ()), *(self.time_column or ()), *self.value_columns, *group)
+
+    def without_names(self) -> "ReadOptions":
+        """For bare numbers, to which the names pinned from another table cannot apply."""
+        if not self.pinned or all(map(str.isdecimal, self.value_columns)):
+            return self
+        return replace(
+            self,
+            layout=None if self.layout == "long" else self.layout,
+            id_column=None,
+            time_column=None,
+            label_column=None,
+            group_column=None,
+            value_columns=(),
+        )
 
 
 DEFAULTS = ReadOptions()

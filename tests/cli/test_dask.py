@@ -98,6 +98,20 @@ def test_the_work_on_many_series_goes_to_the_workers(netf, dask, job):
         assert table.read_bytes() == Path("there", table.name).read_bytes()
 
 
+def test_a_saved_model_predicts_alike_on_workers_and_from_the_cache(netf, series, dask):
+    np.save("many.npy", np.random.default_rng(0).normal(size=(2600, 48)))
+    netf("classify series.csv --predict series.csv --save m --no-report --no-cache")
+    line, before = "predict m many.npy --out", dask.n_done()
+    netf(f"{line} there.csv --scheduler {dask.address}")
+    kept = cached_chunks()
+    assert dask.n_done() > before and len(kept) > 1
+    kept[0].unlink()  # As if the run had been stopped before this chunk.
+    netf(f"{line} resumed.csv")
+    netf(f"{line} here.csv --no-cache")
+    assert len(cached_chunks()) == len(kept)
+    assert len({Path(f"{name}.csv").read_bytes() for name in ("there", "resumed", "here")}) == 1
+
+
 def test_workers_advise_as_the_command_does(dask):
     with spelled(as_flag), on_cluster(dask.address):
         assert list(spread(option, ["skip_bad"], 1, portable=True)) == ["--skip-bad"]

@@ -7,7 +7,10 @@ import zipfile
 from configparser import ConfigParser
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
+
+import netf_cli
 
 ROOT = Path(__file__).parents[2]
 
@@ -44,4 +47,12 @@ def test_a_read_only_install_runs_the_main_job(tmp_path):
     netf("cluster configs/cluster.yaml --k 4 --out r")
     assert pd.read_csv(elsewhere / "r/scores.csv").ari[0] > 0.8
     assert (elsewhere / "r/report.html").stat().st_size > 10_000
+
+    X, new = np.random.default_rng(0).normal(size=(2, 20, 40))
+    model = netf_cli.FeatureClassifier().fit(X, np.arange(20) % 2)
+    netf_cli.save(model, elsewhere / "model.netf")
+    np.save(elsewhere / "new.npy", new)
+    netf("predict model.netf new.npy --out p.parquet")
+    chances = pd.read_parquet(elsewhere / "p.parquet")[["p_0", "p_1"]]
+    np.testing.assert_array_equal(chances, model.predict_proba(new))
     assert set(site.rglob("*")) == installed

@@ -168,3 +168,14 @@ def test_every_estimator_s_file_serves_netf_predict(netf, series, name):
     )
     netf("predict m series.csv --out p.csv")
     assert pd.read_csv("p.csv").id.tolist() == series.id.unique().tolist()
+
+
+@pytest.mark.parametrize("name", ["bare.npy", "bare.npz", "Bare_TEST.tsv"])
+def test_a_model_of_a_long_table_predicts_bare_numbers(netf, series, name):
+    X = series.value.to_numpy().reshape(16, 48)
+    np.save("bare.npy", X)
+    np.savez("bare.npz", X=X)
+    np.savetxt("Bare_TEST.tsv", np.c_[np.ones(16), X], delimiter="\t")
+    netf("classify series.csv --predict series.csv --save m --no-report")
+    netf(f"predict m {name} --out p.csv")
+    assert pd.read_csv("p.csv").predicted.tolist() == ["wave"] * 8 + ["spikes"] * 8

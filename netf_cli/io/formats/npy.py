@@ -31,6 +31,7 @@ def parsed(data: bytes) -> NDArray[Any]:
 def content_of(array: NDArray[Any], options: ReadOptions) -> Table | Iterator[Raw]:
     if array.dtype.names and array.ndim == 1:
         return table_of({name: array[name] for name in array.dtype.names})
+    options = options.without_names()
     is_one_column = array.ndim == 2 and array.shape[1] == 1 and not options.layout
     return array_series(array[:, 0] if is_one_column else array, options, BATCH_POINTS)
 

@@ -30,6 +30,8 @@ _SPLIT = re.compile(r"_?(train|test)_?", re.IGNORECASE)
 
 def read(file: File, options: ReadOptions) -> Table | Iterator[Raw]:
     arrays = _arrays(file.read())
+    if columns.lacks([*arrays], options.value_columns):
+        options = options.without_names()
     if len(arrays) == 1 and not options.value_columns:
         (only,) = arrays.values()
         if only.ndim != 1 or only.dtype.names:

@@ -76,11 +76,24 @@ def _in_time(stretches: Ints, classes: Ints, count: int) -> Ints:
 
 def teachers(series: Collection, units: Units, folds: Ints, classes: Ints | None) -> Iterator[Mask]:
     """For each fold, the series that may be learned from."""
-    spare = None if classes is None or units.is_time else _Spare(units, folds, classes)
-    for fold in range(folds.max() + 1):
-        held = folds == fold
-        barred = _overlapping(series, held) if units.is_time else held
-        yield ~(barred | spare.of(fold) if spare else barred)
+    held = [folds == fold for fold in range(folds.max() + 1)]
+    if units.is_time:
+        apart = [~_overlapping(series, one) for one in held]
+        return iter(apart) if classes is None else _evened(apart, classes)
+    if classes is None:
+        return (~one for one in held)
+    spare = _Spare(units, folds, classes)
+    return (~(one | spare.of(fold)) for fold, one in enumerate(held))
+
+
+def _evened(taught: list[Mask], classes: Ints) -> Iterator[Mask]:
+    """As `_Spare` does for units: as many windows of a class in each fold, or half at least."""
+    counts = np.array([np.bincount(classes[one], minlength=classes.max() + 1) for one in taught])
+    for fold, mask in enumerate(taught):
+        for one, kept in enumerate(np.maximum(counts.min(axis=0), (counts[fold] + 1) // 2)):
+            own = np.flatnonzero(mask & (classes == one))
+            mask[own[kept:] if fold % 2 else own[: len(own) - kept]] = False
+        yield mask
 
 
 def _overlapping(series: Collection, held: Mask) -> Mask:

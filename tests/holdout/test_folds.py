@@ -54,6 +54,13 @@ def test_every_fold_learns_from_as_many_of_each_class(count):
     assert counts == {(9, 8) if count == 5 else (11, 9)}
 
 
+def test_every_fold_of_a_lone_recording_learns_from_as_many_of_each_class():
+    labels = np.repeat(np.arange(10) % 2, [100, 60, 200, 100, 60, 200, 100, 100, 140, 140])
+    series = netf.read(recordings([0], 1200).assign(label=labels), window=10, step=5)
+    counts = {tuple(np.bincount(series.labels[taught])) for taught, _ in splits(series)}
+    assert len(counts) == 1 and sum(*counts) > len(series) / 2
+
+
 @pytest.mark.parametrize("count", [5, None])
 def test_random_labels_score_as_chance(count):
     errors = []

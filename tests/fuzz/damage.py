@@ -56,7 +56,8 @@ def _in_bytes(data, random):
 def _in_lines(data, random):
     lines = data.splitlines(keepends=True)
     line = lines.pop(random.randrange(len(lines)))
-    lines.insert(random.randint(0, len(lines)), line * random.choice([0, 0, 1, 2, 30]))
+    place, copies = random.randint(0, len(lines)), random.choice([0, 0, 1, 2, 30])
+    lines.insert(place, line * (copies if len(data) < 2**22 else min(copies, 1)))
     return b"".join(lines)
 
 

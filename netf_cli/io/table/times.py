@@ -241,7 +241,7 @@ def _steps_by_parts_of_days(stamps: Stamps) -> bool:
     """Whether numbers step by whole minutes of a day, as by 0.0104167, and by no round decimal."""
     if stamps.dtype.kind != "f" or len(stamps) < 3:
         return False
-    step = np.median(np.abs(np.diff(stamps[:1000])))
+    step = np.median(np.abs(np.diff(stamps[:1000].clip(-1e15, 1e15))))
     minutes, decimals = step * 1440, step * 1000
     return bool(abs(minutes - max(1, minutes.round())) < 0.02 < abs(decimals - decimals.round()))
 

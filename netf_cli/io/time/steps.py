@@ -113,6 +113,7 @@ def _uneven(
         on_grid = _throughout(steps % unit == 0, series) & (
             _share(steps == unit, series) > least_share
         )
+        on_grid &= _each(np.add, steps / unit, series) < 2**53  # Or floats could not count them.
     times = np.empty(len(ticks))
     if on_grid.any():
         times[:] = (ticks - np.repeat(ticks[series.offsets[:-1]], series.lengths)) / unit

@@ -107,3 +107,9 @@ def test_local_hours_need_their_zone(read):
 def test_uneven_times_are_in_median_steps(read, times, steps):
     series = read(table(times))
     assert series.times is None if steps is None else series.times.tolist() == steps
+
+
+def test_whole_times_too_far_apart_to_count_are_refused():
+    table = pd.DataFrame({"t": [-(2**62), 0, 1, 2, 3, 4], "value": [0.5, 1, 2, 3, 0, 1]})
+    with pytest.raises(InputError, match="differ too much in size"):
+        as_collection(table)

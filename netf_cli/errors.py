@@ -14,6 +14,9 @@ Spelling = Callable[[str, Any], str]
 class InputError(ValueError):
     """Bad input or usage. Its message is one line: where, what, and what to do about it."""
 
+    def __str__(self) -> str:
+        return super().__str__().replace("\n", "\\n")  # A file's name may hold a line break.
+
 
 def unknown_name(kind: str, name: str, known: Iterable[str]) -> InputError:
     """The error for a name that is not among `known`, pointing to the nearest one."""

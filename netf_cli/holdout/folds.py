@@ -76,7 +76,7 @@ def _in_time(stretches: Ints, classes: Ints, count: int) -> Ints:
 
 def teachers(series: Collection, units: Units, folds: Ints, classes: Ints | None) -> Iterator[Mask]:
     """For each fold, the series that may be learned from."""
-    held = [folds == fold for fold in range(folds.max() + 1)]
+    held = (folds == fold for fold in range(folds.max() + 1))
     if units.is_time:
         apart = [~_overlapping(series, one) for one in held]
         return iter(apart) if classes is None else _evened(apart, classes)

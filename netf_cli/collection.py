@@ -18,8 +18,6 @@ Mask = NDArray[np.bool_]
 
 MIN_LENGTH = 2
 
-_ID_SHOWN = 120
-
 
 def offsets_of(lengths: ArrayLike) -> Ints:
     """Where each of several runs, laid end to end, starts; and where the last one ends."""
@@ -252,7 +250,7 @@ class Collection:
 
     def error(self, cause: str, index: int | None = None) -> InputError:
         """An error that names the source and, given its index, the series."""
-        series = "" if index is None else f"series {str(self.ids[index])[:_ID_SHOWN]!r}"
+        series = "" if index is None else f"series {str(self.ids[index])!r}"
         return InputError(": ".join(part for part in (self.source, series, cause) if part))
 
 

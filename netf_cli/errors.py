@@ -1,5 +1,6 @@
 """The one error that netf raises for what the user can put right, and the words that advise."""
 
+import re
 import shlex
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -10,12 +11,30 @@ from typing import Any
 Spelling = Callable[[str, Any], str]
 """(a setting's key, its value or None) -> how the caller would write that."""
 
+_LONGEST_QUOTE, _LONGEST_MESSAGE = 120, 900
+_QUOTE = re.compile(r"""(?<![\w\\])(['"])(?:(?!\1)[^\\]|\\.)*+\1""")
+
 
 class InputError(ValueError):
     """Bad input or usage. Its message is one line: where, what, and what to do about it."""
 
     def __str__(self) -> str:
-        return super().__str__().replace("\n", "\\n")  # A file's name may hold a line break.
+        return one_line(super().__str__())
+
+
+def one_line(message: str) -> str:
+    """A message of bounded length, whatever text of the user's it quotes.
+
+    Cuts are made in the middle, which keeps the file's name, the advice, and an id's number.
+    """
+    message = message.replace("\n", "\\n")
+    message = _QUOTE.sub(lambda quote: _cut(quote[0], _LONGEST_QUOTE), message)
+    return _cut(message, _LONGEST_MESSAGE)
+
+
+def _cut(text: str, length: int) -> str:
+    end = length // 3
+    return text if len(text) <= length else f"{text[: length - end - 3]}...{text[-end:]}"
 
 
 def unknown_name(kind: str, name: str, known: Iterable[str]) -> InputError:

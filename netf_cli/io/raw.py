@@ -106,4 +106,4 @@ def not_a_number(cell: pa.Scalar, column: str = "") -> str:
         advice = f"; if it is a flagged one, choose {either}"
     elif re.match(rf"\D{{1,40}}$|{SHEET_ERROR}", text):
         advice = f"; {option('missing_marks', text)} takes it as missing"
-    return f"{text[:40]!r}{place} is not a number{advice}"
+    return f"{text!r}{place} is not a number{advice}"

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from netf_cli.collection import Collection
+from netf_cli.errors import one_line
 from netf_cli.io.prepare.labels import guessed_rule
 from netf_cli.io.prepare.options import Preparing
 from netf_cli.io.prepare.spacing import UNEVEN
@@ -89,6 +90,6 @@ class Summary:
                 for (thing, fate), n in (+self.counts).items()
             ),
             f"{self.n_skipped:,} skipped" * (self.n_skipped > 0),
-            *self.notes,
+            *map(one_line, self.notes),
         ]
         return f"{source}: " * bool(source) + "; ".join(filter(None, parts))

@@ -184,7 +184,7 @@ def _write_as_text(sheet: Any, row: int, column: int, text: str, *style: Any) ->
     """Left to itself, the library makes formulas and links of text that looks like them."""
     if len(text) > _CELL_CHARACTERS:
         raise InputError(
-            f"a cell of a sheet holds {_CELL_CHARACTERS:,} characters, and {text[:20]!r}..."
+            f"a cell of a sheet holds {_CELL_CHARACTERS:,} characters, and {text!r}"
             " has more; write .csv or .parquet"
         )
     return sheet.write_string(row, column, text, *style)

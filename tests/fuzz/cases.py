@@ -104,11 +104,12 @@ def case(target, number, folder):
 
     def judged():
         try:
-            with warnings.catch_warnings(action="ignore", category=UserWarning):
+            with warnings.catch_warnings(action="error", category=RuntimeWarning):
+                warnings.simplefilter("ignore", UserWarning)
                 check()
         except InputError as refusal:
             assert str(path) in str(refusal), f"the file is not named: {refusal}"
             assert "\n" not in str(refusal), f"several lines: {refusal!r}"
-            assert len(str(refusal)) < 1000 + len(str(path)), f"too long: {refusal}"
+            assert len(str(refusal)) < 1000, f"too long: {refusal}"
 
     return path, options, judged

@@ -92,5 +92,5 @@ def naming(source: str) -> Iterator[None]:
     except InputError as problem:
         raise InputError(f"{source}: {problem}") from None
     except (OSError, UnicodeError, JSONDecodeError, pa.ArrowException) as problem:
-        cause = getattr(problem, "strerror", None) or repr(str(problem)[:200])
+        cause = getattr(problem, "strerror", None) or repr(str(problem))
         raise InputError(f"{source}: cannot be read: {cause}") from None

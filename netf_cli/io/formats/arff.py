@@ -84,7 +84,7 @@ def _attributes(declarations: list[tuple[str, str]]) -> list[_Attribute]:
             name, listed, kind, detail = found.groups()
             kind = "nominal" if listed is not None else _KINDS.get(kind.lower())
             if not kind or (kind == "relational" and current is not outer):
-                raise InputError(f"the type of @attribute {rest[:60]!r} is not one that is read")
+                raise InputError(f"the type of @attribute {rest!r} is not one that is read")
             detail = arff_rows.unquoted(detail.strip()) if listed is None else listed
             current.append(_Attribute(arff_rows.unquoted(name), kind, detail))
             current = current[-1].inner if kind == "relational" else current

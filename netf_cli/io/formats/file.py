@@ -28,6 +28,7 @@ _DAMAGE = (
     *(EOFError, RuntimeError, ValueError),
 )
 _GZIP = b"\x1f\x8b"
+_NOTHING = re.compile(rb"(\xef\xbb\xbf|\0{,2}\xfe\xff|\xff\xfe\0{,2})?\s*")  # A byte order mark.
 _SPLIT = re.compile(r"(.*)_(TRAIN|TEST)(\.\w+)?", re.IGNORECASE)
 
 
@@ -72,7 +73,7 @@ class File:
                 data = self.path.read_bytes()
             if data.startswith(_GZIP):
                 data = read_within_limits(gzip.GzipFile(fileobj=BytesIO(data)), len(data))
-        if not data or data.isspace():
+        if _NOTHING.fullmatch(data):
             raise InputError("the file is empty")
         return data
 
@@ -131,4 +132,4 @@ def unpacking() -> Iterator[None]:
     except UnicodeDecodeError:
         raise InputError("it is damaged: the names inside it cannot be read") from None
     except _DAMAGE as problem:
-        raise InputError(f"it is damaged or cannot be unpacked: {str(problem)[:200]}") from None
+        raise InputError(f"it is damaged or cannot be unpacked: {problem}") from None

@@ -59,7 +59,7 @@ def _documents(text: str) -> list[Any]:
             document, end = decoder.raw_decode(text, space.end())
             documents.append(document)
     except ValueError as problem:
-        raise InputError(f"it is no valid JSON: {str(problem)[:100]}") from None
+        raise InputError(f"it is no valid JSON: {problem}") from None
     return documents
 
 

@@ -122,6 +122,6 @@ def unlisted(labels: pa.Array, listed: Sequence[str], spaced: bool = False) -> d
     ]
     rows = np.flatnonzero(cells.mask(pc.is_in(labels, pa.array(strange, labels.type))))
     return {
-        row: f"its label {str(labels[row])[:40]!r} is not one that the header lists"
+        row: f"its label {str(labels[row])!r} is not one that the header lists"
         for row in (rows.tolist() if listed else [])
     }

@@ -46,7 +46,7 @@ def table_of(arrays: dict[str, NDArray[Any]]) -> Table:
 
 def column_of(name: str, array: NDArray[Any]) -> pa.Array:
     if array.ndim != 1 or array.dtype.kind not in "biufUSMm" or not array.itemsize:
-        raise InputError(f"{name[:40]!r} is no column of numbers, text or dates")
+        raise InputError(f"{name!r} is no column of numbers, text or dates")
     if array.dtype.kind in "Mm" and np.datetime_data(array.dtype)[0] not in ("ms", "us", "ns"):
         array = array.astype(f"{array.dtype.kind}8[s]")  # Arrow has no months, hours or minutes.
     column = pa.array(array.astype(array.dtype.newbyteorder("=")), from_pandas=True)
@@ -58,7 +58,7 @@ def parsing(refusal: str) -> Iterator[None]:
     try:
         yield
     except Exception as problem:  # A header is parsed as Python, and has as many ways to fail.
-        cause = " ".join(str(problem).split())[:200]
+        cause = " ".join(str(problem).split())
         if "bject" in cause:
             cause = "objects are not loaded, as that could run code; save .astype(float) or (str)"
         raise InputError(f"{refusal} of plain numbers: {cause}") from None

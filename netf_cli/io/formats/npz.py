@@ -59,7 +59,7 @@ def _arrays(data: bytes) -> Arrays:
     with zipfile.ZipFile(BytesIO(data)) as archive:
         for member in members:
             name = member.filename.removesuffix(".npy")
-            with npy.parsing(f"{name[:40]!r} is no array"):
+            with npy.parsing(f"{name!r} is no array"):
                 arrays[name] = npy.parsed(archive.read(member))
     if not (arrays := {name: array for name, array in arrays.items() if array.ndim}):
         raise InputError("it holds no array")

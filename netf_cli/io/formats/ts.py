@@ -93,5 +93,5 @@ def _timed(channels: list[pa.Array], options: ReadOptions) -> Raw:
         raise InputError("the channels of a series must have the same times")
     stamps, unread = read_times(times[0], options.date_order)
     for index, point in first_in_each(raw.series.offsets, np.flatnonzero(unread)):
-        raw.faults.setdefault(index, f"{str(times[0][point])[:40]!r} is not a time")
+        raw.faults.setdefault(index, f"{str(times[0][point])!r} is not a time")
     return replace(raw, series=replace(raw.series, stamps=stamps))

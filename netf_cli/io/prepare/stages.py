@@ -202,7 +202,7 @@ def _with_one_label(series: Collection, faults: Faults) -> tuple[Collection, Fau
     flags: Mask = changes(labels)
     flags[series.offsets[:-1]] = False
     mixed = {
-        index: f"it has both {str(labels[point - 1])[:80]!r} and {str(labels[point])[:80]!r} as"
+        index: f"it has both {str(labels[point - 1])!r} and {str(labels[point])!r} as"
         f" its label; with {option('window')} each window takes its own, and"
         f" {option('label_column', 'none')} ignores them"
         for index, point in first_in_each(series.offsets, np.flatnonzero(flags))

@@ -57,7 +57,7 @@ def finished(
             empty |= np.logical_and(*again)
         arrays = table.filter(~empty).columns if empty.any() else arrays
     if footer := _footer(arrays):
-        notes += (f"left out the last rows, from {footer[0][:40]!r}",)
+        notes += (f"left out the last rows, from {footer[0]!r}",)
         arrays = [column[: -len(footer)] for column in arrays]
     as_typed = columns.name_columns(names, options)
     texts = [

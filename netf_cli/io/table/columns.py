@@ -187,7 +187,7 @@ def find(names: Sequence[str], wanted: str) -> int:
     if key(wanted) in (keys := [key(name) for name in names]):
         return keys.index(key(wanted))
     if not wanted.isdecimal():
-        raise unknown_name("column", wanted, names[:30])
+        raise unknown_name("column", wanted, names)
     if not 1 <= int(wanted) <= len(names):
         raise InputError(f"there is no column {wanted}; they are numbered 1 to {len(names)}")
     return int(wanted) - 1

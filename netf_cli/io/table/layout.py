@@ -85,7 +85,7 @@ def either(*layouts: str) -> str:
 def _check_has_values(sample: Sample, plan: Plan) -> None:
     if plan.values:
         return
-    cause = f"no column of values among {', '.join(repr(one[:80]) for one in sample.names[:8])}"
+    cause = f"no column of values among {', '.join(map(repr, sample.names[:8]))}"
     numbers = [one for one in plan.aside if sample.holds[one] == "numbers"]
     numbers = [one for one in numbers if not sample.is_empty(one)]
     if any(map(sample.is_flagged, plan.texts)):

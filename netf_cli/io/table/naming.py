@@ -76,7 +76,7 @@ def per_series(
     def of_each_series(position: int, remedy: str) -> NDArray[Any]:
         starts, found, changes = runs_of(position)
         for index, row in first_in_each(offsets, changes):
-            both = " and ".join(repr(str(chunk[position][at])[:80]) for at in (row - 1, row))
+            both = " and ".join(repr(str(chunk[position][at])) for at in (row - 1, row))
             cause = f"it has both {both} in column {sample.names[position]!r}; {remedy}"
             faults.setdefault(index, cause)
         return found[np.searchsorted(starts, offsets[:-1])]

@@ -236,7 +236,7 @@ def _times(
         written = " ".join(
             str(part).removesuffix(".0") for part in parts if part is not None
         ).strip()
-        cause = f"{written[:40]!r} in column {name!r} is not a time"
+        cause = f"{written!r} in column {name!r} is not a time"
         faults.setdefault(index, cause if written else f"a row has no time in column {name!r}")
     return end_to_start(stamps, sample, plan.time)
 

@@ -4,7 +4,8 @@ A unit is what counts as one piece of evidence: a group, a recording, a stretch 
 recording, or a series that stands alone.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -76,24 +77,40 @@ def _in_time(stretches: Ints, classes: Ints, count: int) -> Ints:
 
 def teachers(series: Collection, units: Units, folds: Ints, classes: Ints | None) -> Iterator[Mask]:
     """For each fold, the series that may be learned from."""
-    held = (folds == fold for fold in range(folds.max() + 1))
-    if units.is_time:
-        apart = [~_overlapping(series, one) for one in held]
-        return iter(apart) if classes is None else _evened(apart, classes)
+
+    def apart() -> Iterator[Mask]:
+        for fold in range(folds.max() + 1):
+            yield ~_overlapping(series, folds == fold) if units.is_time else folds != fold
+
     if classes is None:
-        return (~one for one in held)
-    spare = _Spare(units, folds, classes)
-    return (~(one | spare.of(fold)) for fold, one in enumerate(held))
+        return apart()
+    return _evened(apart, np.arange(len(series)) if units.is_time else units.codes, classes)
 
 
-def _evened(taught: list[Mask], classes: Ints) -> Iterator[Mask]:
-    """As `_Spare` does for units: as many windows of a class in each fold, or half at least."""
-    counts = np.array([np.bincount(classes[one], minlength=classes.max() + 1) for one in taught])
-    for fold, mask in enumerate(taught):
-        for one, kept in enumerate(np.maximum(counts.min(axis=0), (counts[fold] + 1) // 2)):
-            own = np.flatnonzero(mask & (classes == one))
-            mask[own[kept:] if fold % 2 else own[: len(own) - kept]] = False
-        yield mask
+def _evened(masks: Callable[[], Iterator[Mask]], members: Ints, classes: Ints) -> Iterator[Mask]:
+    """Every fold learns from as many members of a class, or from half of its own at least.
+
+    Otherwise a class is rarest among the teachers just when it is tested, and a model that finds
+    nothing does far worse than chance. `members` are codes of the series that stay or go together.
+    """
+    first = np.unique(members, return_index=True)[1]
+    of_member, n_classes = classes[first], classes.max() + 1
+    if (of_member[members] != classes).any():  # Members of several classes cannot even them out.
+        yield from masks()
+        return
+
+    def counts(mask: Mask) -> Ints:
+        return np.bincount(of_member[mask[first]], minlength=n_classes)
+
+    least = reduce(np.minimum, map(counts, masks()))
+    for fold, mask in enumerate(masks()):
+        random, stays, own = np.random.default_rng(fold), mask[first], counts(mask)
+        spare = np.minimum(own - least, own // 2)
+        for one in np.flatnonzero(spare):
+            # One run goes: windows that overlap would stand in for scattered ones.
+            candidates = np.flatnonzero(stays & (of_member == one))
+            stays[np.roll(candidates, random.integers(own[one]))[: spare[one]]] = False
+        yield stays[members]
 
 
 def _overlapping(series: Collection, held: Mask) -> Mask:
@@ -101,26 +118,3 @@ def _overlapping(series: Collection, held: Mask) -> Mask:
     assert series.windows is not None
     first, stop = series.windows.first, series.windows.stop
     return np.searchsorted(first[held], stop) > np.searchsorted(stop[held], first, "right")
-
-
-class _Spare:
-    """Units to leave unused, so that every fold learns from as many of each class.
-
-    Otherwise a class is rarest among the teachers just when it is tested, and a model that finds
-    nothing does far worse than chance.
-    """
-
-    def __init__(self, units: Units, folds: Ints, classes: Ints) -> None:
-        first = np.unique(units.codes, return_index=True)[1]
-        self._codes, self._folds, self._classes = units.codes, folds[first], classes[first]
-        held = np.zeros((folds.max() + 1, classes.max() + 1), np.int64)
-        if (self._classes[units.codes] == classes).all():  # Each unit is of one class.
-            np.add.at(held, (self._folds, self._classes), 1)
-        self._counts = (held.max(axis=0) - held) * (held.sum(axis=0) > 2 * held.max(axis=0))
-
-    def of(self, fold: int) -> Mask:
-        random, spare = np.random.default_rng(fold), np.zeros(len(self._folds), bool)
-        for one in np.flatnonzero(self._counts[fold]):
-            others = np.flatnonzero((self._classes == one) & (self._folds != fold))
-            spare[random.choice(others, self._counts[fold, one], replace=False)] = True
-        return spare[self._codes]

@@ -1,0 +1,50 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import netf_cli as netf
+from netf_cli.cluster.views.latecomers import with_stand_ins
+
+
+def returns(starts):
+    """Six stocks of each of three sectors. Those in `starts` lack so many of the first days."""
+    random = np.random.default_rng(0)
+    table = pd.DataFrame(index=pd.bdate_range("2023-01-02", periods=400, name="Date"))
+    market = random.normal(0, 0.01, len(table))
+    for sector in "ABC":
+        shared = market + random.normal(0, 0.012, len(table))
+        for number in range(6):
+            table[f"{sector}{number}"] = shared + random.normal(0, 0.007, len(table))
+    for name, start in starts.items():
+        table.loc[table.index[:start], name] = np.nan
+    return table
+
+
+def stand_ins(table):
+    series = netf.read(table)
+    pairs = zip(series.ids, with_stand_ins(series).ids, strict=True)
+    return {own: other for own, other in pairs if own != other}
+
+
+LATE = {"A0": 100, "A1": 200, "B0": 200, "B1": 300, "C0": 250}
+
+
+@pytest.mark.parametrize("zone", [None, "America/New_York"])
+def test_a_late_stock_is_stood_in_for_by_one_of_its_sector(zone):
+    table = returns(LATE).tz_localize(zone)
+    found = stand_ins(table)
+    assert {own: other[0] for own, other in found.items()} == {own: own[0] for own in LATE}
+    assert stand_ins(table.iloc[:, ::-1] * 1e100) == found
+
+
+def test_what_is_unlike_all_whole_series_stays():
+    table = returns({"A0": 200, "A1": 200, "A2": 200, "A3": 395, "B0": 200})
+    table["A0"] *= 10
+    table["A1"] += 1
+    table["A2"] *= np.random.default_rng(1).choice([-1, 1], len(table))
+    table["B0"] *= 0
+    assert not stand_ins(table)
+
+
+def test_a_sector_that_is_all_late_joins_no_other():
+    assert not stand_ins(returns({f"C{number}": 200 for number in range(6)}))

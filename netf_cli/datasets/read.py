@@ -42,7 +42,7 @@ def read(source: Any, **options: Any) -> Collection:
         series = reading_of(source, chosen).collection()
     else:
         reading = Reading.of_raw(lambda _: raw_series(source, chosen), chosen)
-        reading.drops_empty = True
+        reading.is_input = True
         series = reading.collection()
     warn_of_left_out(series)
     return series

@@ -29,6 +29,9 @@ class ReadOptions(Preparing):
         None, "Column of times; repeat for a time in several, such as year and month."
     )
     label_column: str | None = declared(None, "Column of labels or targets; none ignores them.")
+    label_case: Literal["keep", "ignore"] | None = declared(
+        None, "Whether labels that differ only in letter case stay apart; else words are one."
+    )
     group_column: str | None = declared(
         None, "Column that tells which series belong together, such as a person or a machine."
     )

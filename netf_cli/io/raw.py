@@ -61,6 +61,8 @@ class Raw:
     """What is wrong with a series, by its index."""
     has_ids: bool = False
     """False when the ids are only row numbers or column names."""
+    has_exact_labels: bool = False
+    """True where labels are meant just as they are spelled, as those that a header lists."""
     notes: tuple[str, ...] = ()
     columns: tuple[tuple[str, str], ...] = ()
     """Each column of the table that they came from: its name, and its role in words."""

@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -17,6 +17,7 @@ from netf_cli.io.formats import folders, naming
 from netf_cli.io.formats.file import File, read_within_limits
 from netf_cli.io.formats.folders import Screen
 from netf_cli.io.options import DEFAULTS, ReadOptions
+from netf_cli.io.prepare.spelling import Spellings
 from netf_cli.io.prepare.stages import Stages
 from netf_cli.io.raw import BATCH_POINTS, Raw
 from netf_cli.io.summary import Summary
@@ -26,6 +27,7 @@ from netf_cli.io.time.dates import read_times
 MAX_HELD_POINTS = 2**30
 """For work that needs all series at once."""
 
+_Part = TypeVar("_Part")
 Raws = Callable[["Reading"], Iterable[Raw]]
 
 ROLES = ("layout", "id_column", "time_column", "label_column", "group_column", "value_columns")
@@ -42,10 +44,11 @@ class Reading:
         self.options = options
         self.screen: Screen | None = None
         """Sees the table of a single file before it is taken for series, and may refuse it."""
-        self.drops_empty = bool(self.paths or source)
-        """Whether a series with no values is left out. An estimator must answer for each."""
+        self.is_input = bool(self.paths or source)
+        """Whether empty series are left out and labels tidied. An estimator's `X` stays whole."""
         self._raws, self._source = raws, source
         self._summary = Summary()
+        self._spellings = Spellings(options.label_case)
         self._pinned: dict[str, Any] = {}
 
     @classmethod
@@ -63,8 +66,10 @@ class Reading:
 
     def raws(self) -> Iterator[Raw]:
         """The series as the input has them, before any preparing."""
-        for raw in self._raws(self):
+        for raw in _quietly(lambda: self._raws(self)):
             self._pinned = self._pinned or dict(raw.pinned)
+            if self.options.label_case or (self.is_input and not raw.has_exact_labels):
+                raw = replace(raw, series=self._spellings.unified(raw.series))
             yield raw
 
     def pinned_options(self) -> dict[str, Any]:
@@ -105,6 +110,8 @@ class Reading:
                     f"there are more than {MAX_HELD_POINTS:,} points, the limit for work on all"
                     " series at once; `netf features` has no such limit"
                 )
+        if doubt := self._spellings.doubt():
+            raise self._error(doubt)
         whole = self._joined(held)
         read_with = (whole.read_with or {}) | self.pinned_options()
         return replace(
@@ -117,9 +124,10 @@ class Reading:
 
     def _checked(self) -> Iterator[Collection]:
         self._summary = Summary()
-        for series in self._prepared():
+        for series in _quietly(self._prepared):
             self._summary.add(series)
             yield series
+        self._summary.notes |= dict.fromkeys(self._spellings.notes())
         if not self._summary.n_series:
             if self.skipped:
                 after = f" after {option('skip_bad', True)}" * self.options.skip_bad
@@ -127,7 +135,7 @@ class Reading:
             raise self._error("there are no series")
 
     def _prepared(self) -> Iterable[Collection]:
-        stages = Stages(self.options, self._summary, drops_empty=self.drops_empty)
+        stages = Stages(self.options, self._summary, drops_empty=self.is_input)
         return stages.prepared(self.raws())
 
     def _joined(self, parts: list[Collection]) -> Collection:
@@ -148,6 +156,14 @@ class Reading:
 
     def _error(self, cause: str) -> InputError:
         return InputError(f"{self._source}: {cause}" if self._source else cause)
+
+
+def _quietly(parts: Callable[[], Iterable[_Part]]) -> Iterator[_Part]:
+    """Without NumPy's warnings: what is infinite or undefined is refused in words of its own."""
+    quiet = np.errstate(all="ignore")
+    drawn = iter(quiet(parts)())
+    while (part := quiet(next)(drawn, None)) is not None:
+        yield part
 
 
 def _differ(times: Iterable[np.ndarray]) -> bool:
@@ -219,7 +235,12 @@ class _Clean(Reading):
         series, options = self._series, self.options
         may_fill = options.missing == "interpolate" and series.times is not None
         changes = (options.duplicates, options.resample, options.transform, options.window)
-        if may_fill or any(changes) or series.point_labels is not None:
+        if (
+            may_fill
+            or any(changes)
+            or options.label_case == "ignore"
+            or series.point_labels is not None
+        ):
             return super()._prepared()
         if options.frequency:
             series = replace(series, frequency=np.full(len(series), options.frequency))
@@ -232,7 +253,7 @@ def _as_raw(series: Collection) -> Raw:
         if stamps.dtype == object:  # Zoned times and times of day are kept as they were written.
             stamps, _ = read_times(pa.array(stamps), None)
         series = replace(series, stamps=stamps, times=None)
-    return Raw(series, "", has_ids=True)
+    return Raw(series, "", has_ids=True, has_exact_labels=True)
 
 
 def reading_of(collection: Collection, options: ReadOptions = DEFAULTS) -> Reading:

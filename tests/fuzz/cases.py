@@ -105,7 +105,7 @@ def case(target, number, folder):
     def judged():
         try:
             with warnings.catch_warnings(action="error", category=RuntimeWarning):
-                warnings.simplefilter("ignore", UserWarning)
+                warnings.simplefilter("ignore", UserWarning)  # Of series that were left out.
                 check()
         except InputError as refusal:
             assert str(path) in str(refusal), f"the file is not named: {refusal}"

@@ -77,6 +77,7 @@ def series_in(content: Content, file: File, options: ReadOptions) -> Iterator[Ra
                 raw = replace(
                     raw, series=replace(raw.series, ids=np.array([file.name.stem], object))
                 )
+            raw = replace(raw, has_exact_labels=file.name.suffix.lower() in (".ts", ".arff"))
             yield without_sentinels(raw, options).named(file.source)
 
 

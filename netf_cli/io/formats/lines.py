@@ -89,12 +89,21 @@ def labelled(raw: Raw, labels: pa.Array) -> Raw:
 
 def classes(labels: pa.Array, listed: Sequence[str]) -> pa.Array:
     """Labels as numbers if all are, so that `1` and `1.0` agree, unless the header lists both."""
+    labels = _as_listed(labels, listed)
     values, _ = cells.numbers(pa.array(set(listed), pa.string()))
     present = labels.drop_null()
     if not len(present) or len(np.unique(values, equal_nan=False)) < len(values):
         return labels
     found = pa.array(cells.class_names(present))
     return labels if found.type in (pa.string(), pa.null()) else _at_valid(found, labels)
+
+
+def _as_listed(labels: pa.Array, listed: Sequence[str]) -> pa.Array:
+    """In the letter case that the header gives them."""
+    spellings = {one.lower(): one for one in listed} | {one: one for one in listed}
+    typed = labels.drop_null().unique()
+    meant = [spellings.get(one) or spellings.get(one.lower(), one) for one in typed.to_pylist()]
+    return pa.array(meant, labels.type).take(pc.index_in(labels, typed))
 
 
 def label_names(labels: pa.Array) -> np.ndarray | None:

@@ -1,5 +1,6 @@
 """NumPy's `.npy`, of numbers only: arrays of objects are pickles, which could run code."""
 
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BytesIO
@@ -56,7 +57,8 @@ def column_of(name: str, array: NDArray[Any]) -> pa.Array:
 @contextmanager
 def parsing(refusal: str) -> Iterator[None]:
     try:
-        yield
+        with warnings.catch_warnings(action="ignore", category=SyntaxWarning):
+            yield
     except Exception as problem:  # A header is parsed as Python, and has as many ways to fail.
         cause = " ".join(str(problem).split())
         if "bject" in cause:

@@ -84,14 +84,13 @@ def _aggregated(data: Floats, starts: Ints, how: str) -> Floats:
         found = _aggregated(places, starts, "min" if how == "first" else "max")
         return np.take_along_axis(data, np.where(np.isnan(found), starts, found).astype(int), 1)
     counts = np.add.reduceat(~blank, starts, axis=1, dtype=np.int64)
-    with np.errstate(all="ignore"):  # Infinite results are refused later.
-        if how == "sum":
-            sums = np.add.reduceat(np.where(blank, 0, data), starts, axis=1)
-            return np.where(counts > 0, sums, np.nan)
-        # Measured from the lowest, equal values have an exact mean, so an idle meter stays flat.
-        lowest = _aggregated(data, starts, "min")
-        above = data - np.repeat(lowest, np.diff(starts, append=data.shape[1]), axis=1)
-        return lowest + np.add.reduceat(np.where(blank, 0, above), starts, axis=1) / counts
+    if how == "sum":
+        sums = np.add.reduceat(np.where(blank, 0, data), starts, axis=1)
+        return np.where(counts > 0, sums, np.nan)
+    # Measured from the lowest, equal values have an exact mean, so an idle meter stays flat.
+    lowest = _aggregated(data, starts, "min")
+    above = data - np.repeat(lowest, np.diff(starts, append=data.shape[1]), axis=1)
+    return lowest + np.add.reduceat(np.where(blank, 0, above), starts, axis=1) / counts
 
 
 def place(series: Collection, index: int, point: int) -> str:

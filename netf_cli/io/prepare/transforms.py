@@ -16,14 +16,11 @@ def transformed(series: Collection, name: str, options: Preparing) -> tuple[Coll
     data = series.data
     if name == "zscore":
         return standardised(series), {}
-    with np.errstate(all="ignore"):
-        if name == "log":
-            faults = faults_at(
-                series, data <= 0, "the value at", " is not above 0, so it has no log"
-            )
-            return replace(series, data=np.log(data)), faults
-        before = np.roll(data, 1, axis=1)
-        changes = data - before if name == "diff" else data / before - 1
+    if name == "log":
+        faults = faults_at(series, data <= 0, "the value at", " is not above 0, so it has no log")
+        return replace(series, data=np.log(data)), faults
+    before = np.roll(data, 1, axis=1)
+    changes = data - before if name == "diff" else data / before - 1
     has_change = series.positions() > 0
     # The change over absent rows would be a spike.
     has_change[Calendar(series, options.grid).absent.after + 1] = False

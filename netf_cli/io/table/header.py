@@ -214,9 +214,8 @@ def _are_numbered_names(first: list[str], below: Rows, after_name: bool) -> bool
     has_mark = cells.matches(texts, r"\.")[len(first) :][~np.isnan(grid[1:]).ravel()]
     numbers, is_long = grid[0], len(first) >= _MANY
     are_whole = all(map(str.isdecimal, first))
-    with np.errstate(all="ignore"):
-        steps = np.diff(numbers)
-        is_even, is_unlike = np.allclose(steps, steps[:1]), not (abs(grid - numbers) < 200).all()
+    steps = np.diff(numbers)
+    is_even, is_unlike = np.allclose(steps, steps[:1]), not (abs(grid - numbers) < 200).all()
     counts = are_whole and is_even and abs(steps[:1]).sum() == 1
     are_years = are_whole and all(number in _YEARS for number in numbers[[0, -1]].tolist())
     if are_years and (counts or (len(first) > 2 and _in_order(numbers) and is_unlike)):

@@ -177,9 +177,8 @@ def _rows_or_columns(sample: Sample, plan: Plan, has_groups: bool) -> str:
 
 
 def _starts_with_ramp(sample: Sample, plan: Plan) -> bool:
-    with np.errstate(all="ignore"):
-        steps = np.diff(sample.numbers(plan.values[0], of_first=plan.ids))
-        return len(steps) >= _LONG_RAMP and bool((abs(steps - steps[0]) < 1e-3 * steps[0]).all())
+    steps = np.diff(sample.numbers(plan.values[0], of_first=plan.ids))
+    return len(steps) >= _LONG_RAMP and bool((abs(steps - steps[0]) < 1e-3 * steps[0]).all())
 
 
 def _as_points(sample: Sample, plan: Plan) -> None:

@@ -283,10 +283,9 @@ def _keeps_pace(sample: Sample, parts: Parts, column: int) -> bool:
         return False
     rows = {one: sample.head[one][: len(values)] for one in parts.values()}
     stamps, _ = read_stamps(rows, sample, parts, sample.options.date_order or "dmy")
-    with np.errstate(all="ignore"):
-        steps = np.diff(face(stamps, "instant"))
-        is_dated = steps.dtype.kind == "m"
-        rates = np.diff(values) / (steps / np.timedelta64(1, "s") if is_dated else steps)
+    steps = np.diff(face(stamps, "instant"))
+    is_dated = steps.dtype.kind == "m"
+    rates = np.diff(values) / (steps / np.timedelta64(1, "s") if is_dated else steps)
     rates = rates[np.isfinite(rates)]
     rate = np.median(rates) if len(rates) > 1 else 0
     if rate <= 0 or np.isclose(rates, rate, rtol=0.15, atol=0).mean() < 0.8:

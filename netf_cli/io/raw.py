@@ -16,6 +16,10 @@ from netf_cli.io.table.cells import FLAGGED, SHEET_ERROR, sentinels
 
 BATCH_POINTS = 1_000_000
 HEAD_ROWS = 50_000
+_NAMED = 5
+
+Faults = dict[int, str]
+"""What is wrong with a series, by its index."""
 
 
 @dataclass(frozen=True)
@@ -57,8 +61,7 @@ class Raw:
 
     series: Collection
     layout: str
-    faults: dict[int, str] = field(default_factory=dict)
-    """What is wrong with a series, by its index."""
+    faults: Faults = field(default_factory=dict)
     has_ids: bool = False
     """False when the ids are only row numbers or column names."""
     has_exact_labels: bool = False
@@ -97,6 +100,11 @@ def first_in_each(offsets: Ints, points: NDArray[Any]) -> Iterator[tuple[int, in
     """For each series that holds any of the rising `points`: its index, and the first of them."""
     owners, first = np.unique(np.searchsorted(offsets, points, "right") - 1, return_index=True)
     return zip(owners.tolist(), points[first].tolist(), strict=True)
+
+
+def left_out_note(names: list[str]) -> tuple[str, ...]:
+    listed = ", ".join(map(repr, names[:_NAMED])) + ", ..." * (len(names) > _NAMED)
+    return (f"left out {listed}",) if names else ()
 
 
 def not_a_number(cell: pa.Scalar, column: str = "") -> str:

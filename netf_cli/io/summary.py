@@ -11,7 +11,7 @@ from netf_cli.errors import one_line
 from netf_cli.io.prepare.labels import guessed_rule
 from netf_cli.io.prepare.options import Preparing
 from netf_cli.io.prepare.spacing import UNEVEN
-from netf_cli.io.raw import Raw
+from netf_cli.io.raw import Faults, Raw
 
 _FEW_LABELS = 10
 
@@ -44,7 +44,7 @@ class Summary:
         self.skipped.append(str(series.error(cause, index)))
         self.n_skipped += 1
 
-    def sifted(self, series: Collection, faults: dict[int, str], options: Preparing) -> Collection:
+    def sifted(self, series: Collection, faults: Faults, options: Preparing) -> Collection:
         """Raise the first fault or, with `skip_bad`, list them all and give the good series."""
         if not faults:
             return series

@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 from netf_cli.errors import InputError
 from netf_cli.io.formats.file import File, as_utf8
 from netf_cli.io.options import ReadOptions
-from netf_cli.io.raw import Table
+from netf_cli.io.raw import Table, left_out_note
 from netf_cli.io.table import cells, columns
 
 MAX_BYTES = 2**30
@@ -104,8 +104,7 @@ class _Shaper:
         tables = [name for name, value in document.items() if _are_records(value)]
         keys, values = list(document), list(document.values())
         if len(tables) == 1:
-            if others := [repr(key) for key in keys if key not in (*tables, "schema")]:
-                self.notes += (f"left out {', '.join(others[:5])}",)
+            self.notes += left_out_note([key for key in keys if key not in (*tables, "schema")])
             return self._records(document[tables[0]])
         if tables:
             return self._records([{"id": name, "": document[name]} for name in tables])

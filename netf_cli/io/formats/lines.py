@@ -12,7 +12,7 @@ from netf_cli.collection import Collection, Ints, offsets_of
 from netf_cli.errors import InputError
 from netf_cli.io.formats.file import File, as_utf8
 from netf_cli.io.options import DEFAULTS, ReadOptions
-from netf_cli.io.raw import Raw, channel_names, first_in_each, not_a_number
+from netf_cli.io.raw import Faults, Raw, channel_names, first_in_each, not_a_number
 from netf_cli.io.table import cells
 
 _DATA_MARK = re.compile(rb"(?:\A|[\r\n])[ \t]*@data[ \t]*(?=[\r\n%]|\Z)", re.IGNORECASE)
@@ -70,7 +70,7 @@ def listed_series(channels: list[pa.Array], layout: str, options: ReadOptions = 
     """Series from one array for each channel, which holds a list of numerals for each series."""
     lengths = lengths_of(channels[0])
     offsets = offsets_of(lengths)
-    faults: dict[int, str] = {}
+    faults: Faults = {}
     data = np.empty((len(channels), offsets[-1]))
     for values, channel in zip(data, channels, strict=True):
         if len(unequal := np.flatnonzero(lengths_of(channel) != lengths)):
@@ -115,7 +115,7 @@ def _at_valid(values: pa.Array, pattern: pa.Array) -> pa.Array:
     return values.take(pa.array(np.cumsum(is_valid) - 1, mask=~is_valid))
 
 
-def unlisted(labels: pa.Array, listed: Sequence[str], spaced: bool = False) -> dict[int, str]:
+def unlisted(labels: pa.Array, listed: Sequence[str], spaced: bool = False) -> Faults:
     """A label that the header does not list is the sign of a line cut short.
 
     In a `spaced` list, a label may be several of its words in a row.

@@ -16,7 +16,7 @@ from netf_cli.io.formats import npy
 from netf_cli.io.formats.arrays import array_series
 from netf_cli.io.formats.file import File, check_sizes, zip_members
 from netf_cli.io.options import ReadOptions
-from netf_cli.io.raw import Raw, Table
+from netf_cli.io.raw import Raw, Table, left_out_note
 from netf_cli.io.table import cells, columns
 from netf_cli.io.time.dates import read_times
 
@@ -115,8 +115,7 @@ def _series(arrays: Arrays, options: ReadOptions) -> Raw:
         if unread.any():
             raise InputError(f"entry {unread.argmax()} of {times[0]!r} is not a time")
         series = replace(series, stamps=np.tile(stamps, len(series)))
-    rest = [repr(name) for name in names if name not in (*values, *ids, *labels, *times)]
-    notes = (f"left out {', '.join(rest[:5])}",) if rest else ()
+    notes = left_out_note([name for name in names if name not in (*values, *ids, *labels, *times)])
     return replace(raw, series=series, has_ids=bool(ids), notes=notes)
 
 

@@ -8,8 +8,8 @@ import numpy as np
 from netf_cli.collection import Collection, Floats, Ints, Mask, offsets_of
 from netf_cli.errors import option
 from netf_cli.io.prepare.options import Preparing, extent
-from netf_cli.io.prepare.points import Faults, at, count_each, has_value, is_whole, place
-from netf_cli.io.raw import first_in_each
+from netf_cli.io.prepare.points import at, count_each, has_value, is_whole, place
+from netf_cli.io.raw import Faults, first_in_each
 from netf_cli.io.time.calendars import Calendar, Runs
 from netf_cli.io.time.dates import Stamps
 from netf_cli.io.time.spans import HOUR, Span

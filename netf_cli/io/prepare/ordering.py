@@ -4,17 +4,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
-import pyarrow as pa
 
 from netf_cli.collection import Collection, Mask
 from netf_cli.errors import InputError, option
 from netf_cli.io.options import ReadOptions
 from netf_cli.io.prepare.options import Preparing
-from netf_cli.io.prepare.points import Faults, by_time, faults_at, has_value, kept, merged, owners
+from netf_cli.io.prepare.points import by_time, faults_at, has_value, kept, merged, owners
+from netf_cli.io.raw import Faults
 from netf_cli.io.table.columns import key
 from netf_cli.io.time.clock import clock_of, compact_dates, unix_dates
-from netf_cli.io.time.dates import Stamps, in_zone, past_midnight, read_times, skipped_by_clocks
+from netf_cli.io.time.dates import Stamps
+from netf_cli.io.time.zones import in_zone, past_midnight, seen_from, skipped_by_clocks
 
 _NANOSECONDS = {"us": 10**3, "ms": 10**6, "min": 60 * 10**9, "h": 3600 * 10**9}
 _NANOSECONDS |= dict.fromkeys(("s", "sec", "seconds"), 10**9)
@@ -79,7 +79,7 @@ def _placed(series: Collection, stamps: Stamps, options: ReadOptions) -> Stamps:
     if options.needs_dates and len(stamps) and stamps.dtype.kind in "if":
         stamps = unix_dates(compact := compact_dates(stamps))
         if zone and stamps is not compact:
-            return _seen_from(zone, stamps)
+            return seen_from(zone, stamps)
     if zone and stamps.dtype.kind == "M":
         # A series that is written newest first has a repeated hour's second pass first.
         own, order = owners(series), np.arange(len(stamps))
@@ -89,13 +89,5 @@ def _placed(series: Collection, stamps: Stamps, options: ReadOptions) -> Stamps:
     if stamps.dtype.names and stamps.dtype["instant"].kind == "m":
         return past_midnight(stamps, series.offsets[:-1])
     if zone and stamps.dtype.names and options.needs_dates:
-        return _seen_from(zone, stamps["instant"])
+        return seen_from(zone, stamps["instant"])
     return stamps
-
-
-def _seen_from(zone: str, instants: Stamps) -> Stamps:
-    try:
-        aware = pd.DatetimeIndex(instants, tz="UTC").tz_convert(zone)
-    except (KeyError, ValueError, OSError):
-        raise InputError(f"{option('time_zone', zone)} is no zone such as Europe/Berlin") from None
-    return read_times(pa.array(aware), None)[0]

@@ -6,12 +6,9 @@ import numpy as np
 
 from netf_cli.collection import MIN_LENGTH, Collection, Floats, Ints, Mask, offsets_of
 from netf_cli.io.prepare.labels import labels_of
-from netf_cli.io.raw import first_in_each
+from netf_cli.io.raw import Faults, first_in_each
 from netf_cli.io.time.clock import written
 from netf_cli.io.time.dates import face
-
-Faults = dict[int, str]
-"""What is wrong with a series, by its index."""
 
 
 def owners(series: Collection) -> Ints:

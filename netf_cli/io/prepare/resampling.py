@@ -9,7 +9,8 @@ from netf_cli.errors import option
 from netf_cli.io.prepare.gaps import within
 from netf_cli.io.prepare.options import Preparing
 from netf_cli.io.prepare.ordering import one_a_time
-from netf_cli.io.prepare.points import Faults, count_each, is_whole
+from netf_cli.io.prepare.points import count_each, is_whole
+from netf_cli.io.raw import Faults
 from netf_cli.io.time.calendars import Calendar
 from netf_cli.io.time.clock import Clock, clock_of, floored, follows_wall_clock
 from netf_cli.io.time.dates import Stamps

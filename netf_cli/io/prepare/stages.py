@@ -14,7 +14,6 @@ from netf_cli.io.prepare.options import extent
 from netf_cli.io.prepare.ordering import as_durations, in_order, one_a_time, repeat_faults
 from netf_cli.io.prepare.periods import calendar_windows, on_wall_clock
 from netf_cli.io.prepare.points import (
-    Faults,
     by_time,
     count_each,
     faults_at,
@@ -27,7 +26,7 @@ from netf_cli.io.prepare.resampling import resampled, running_totals, without_pa
 from netf_cli.io.prepare.spacing import check_spacing, spacing_of
 from netf_cli.io.prepare.transforms import transformed
 from netf_cli.io.prepare.windows import counted_windows
-from netf_cli.io.raw import Raw, first_in_each
+from netf_cli.io.raw import Faults, Raw, first_in_each
 from netf_cli.io.summary import Summary
 from netf_cli.io.time.calendars import Calendar
 from netf_cli.io.time.clock import clock_of, follows_wall_clock

@@ -6,7 +6,8 @@ import numpy as np
 
 from netf_cli.collection import Collection
 from netf_cli.io.prepare.options import Preparing
-from netf_cli.io.prepare.points import Faults, faults_at, kept
+from netf_cli.io.prepare.points import faults_at, kept
+from netf_cli.io.raw import Faults
 from netf_cli.io.time.calendars import Calendar
 from netf_cli.scaling import standardised
 

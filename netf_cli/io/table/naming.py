@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from netf_cli.collection import Ints
 from netf_cli.errors import option
-from netf_cli.io.raw import first_in_each
+from netf_cli.io.raw import Faults, first_in_each
 from netf_cli.io.table import cells
 from netf_cli.io.table.cells import Column
 from netf_cli.io.table.columns import TARGETS
@@ -20,7 +20,6 @@ from netf_cli.io.table.sample import Sample
 
 Chunk = dict[int, Column]
 """Some rows of the columns that a plan uses, by their position in the table."""
-Faults = dict[int, str]
 
 
 def joined_ids(parts: list[Column]) -> Column:

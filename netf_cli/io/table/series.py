@@ -15,12 +15,21 @@ from numpy.typing import NDArray
 from netf_cli.collection import Collection, Floats, Ints, offsets_of
 from netf_cli.errors import InputError, option
 from netf_cli.io.options import ReadOptions
-from netf_cli.io.raw import BATCH_POINTS, Raw, Table, equal_lengths, first_in_each, not_a_number
+from netf_cli.io.raw import (
+    BATCH_POINTS,
+    Faults,
+    Raw,
+    Table,
+    equal_lengths,
+    first_in_each,
+    left_out_note,
+    not_a_number,
+)
 from netf_cli.io.table import cells, columns
 from netf_cli.io.table.cells import Column
 from netf_cli.io.table.grouping import whole_series
 from netf_cli.io.table.layout import LAYOUTS, ONE_SERIES, either, in_own_layout, understand
-from netf_cli.io.table.naming import Chunk, Faults, at_rows, id_names, joined_ids, per_series
+from netf_cli.io.table.naming import Chunk, at_rows, id_names, joined_ids, per_series
 from netf_cli.io.table.plan import Plan, described, pinned
 from netf_cli.io.table.sample import Sample
 from netf_cli.io.table.times import end_to_start, read_stamps
@@ -35,10 +44,10 @@ def table_series(table: Table, options: ReadOptions, *, in_split: bool = False) 
     sample = Sample(table, options)
     sample, plan = in_own_layout(sample) or (sample, understand(sample, in_split=in_split))
     unused = sorted(plan.aside.keys() - {*plan.used, plan.index})
-    left_out = [repr(sample.names[one]) for one in unused if not sample.is_empty(one)]
+    left_out = [sample.names[one] for one in unused if not sample.is_empty(one)]
     notes = table.notes
     if left_out and not sample.options.value_columns:
-        notes += (f"left out {', '.join(left_out[:5])}{', ...' * (len(left_out) > 5)}",)
+        notes += left_out_note(left_out)
         if any(map(sample.is_flagged, plan.texts)):
             notes += (f"{option('flagged', 'keep')} reads numbers with a flag or a currency",)
     if plan.group is not None and not options.group_column:

@@ -79,6 +79,36 @@ def test_code_that_is_edited_under_a_running_process_is_not_stored_as_the_new(pa
     assert [run(package, edit), run(package)] == ["4.0 compiled", "5.0 compiled"]
 
 
+OTHERS = """
+import numpy as np
+from netf_cli.jit import kernel
+from netf_cli.top import top as inner
+
+@kernel
+def caller(x):
+    found = [inner(x), inner(x + 1)]
+    if x < 0:
+        raise ValueError("negative", x)
+    return np.array(found)
+
+@kernel
+def hashed(x):
+    return hash(str(x))
+"""
+
+
+def test_loaded_code_runs_without_the_compiler_and_serves_it_later(package):
+    (package / "others.py").write_text(OTHERS)
+    calls = "from netf_cli.others import *; assert caller(1.0).tolist() == [4, 7]"
+    raises = "\ntry: caller(-1.0)\nexcept ValueError as problem: print(problem.args)"
+    idle = "\nimport sys; assert 'numba.np.arrayobj' not in sys.modules"
+    assert run(package) == "4.0 compiled"
+    for program in ("top.top(1.0); " + calls + raises, calls + raises + idle):
+        assert run(package, program) == "('negative', -1.0)\n4.0 loaded"
+    for _ in range(2):
+        run(package, "from netf_cli.others import *; assert hashed(12) == hash('12')")
+
+
 def test_a_read_only_install_uses_the_users_cache(package):
     (package / "__pycache__").write_text("no folder")
     assert [run(package), run(package)] == ["4.0 compiled", "4.0 loaded"]

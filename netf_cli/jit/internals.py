@@ -7,14 +7,16 @@ import pickle
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from typing import Any
 
 import llvmlite
 import numba
 import numpy as np
-from numba.core import compiler, compiler_lock, serialize
+from llvmlite import binding as llvm
+from numba.core import compiler, compiler_lock, environment, serialize
 from numba.core.caching import NullCache
-from numba.core.runtime import rtsys
+from numba.core.runtime import _nrt_python  # type: ignore[attr-defined]
 
 from netf_cli import progress
 from netf_cli.jit.store import Store
@@ -29,6 +31,7 @@ _STARTED_DISABLED = bool(_config.DISABLE_JIT)
 def keep_on_disk(dispatcher: Any) -> None:
     dispatcher._cache = _Cache(dispatcher.py_func)
     dispatcher.compile = compiler_enabled()(dispatcher.compile)
+    dispatcher._compilation_chain_init_hook = lambda: None  # It searches all packages for plug-ins.
 
 
 @contextmanager
@@ -56,18 +59,51 @@ class _Cache(NullCache):
             target_context.refresh()
             progress.report(_COMPILING, 0, None)
             return None
-        # A refresh imports all of the compiler, a fifth of a short run. Machine code that is
-        # already made needs only the runtime.
-        rtsys.initialize(target_context)
-        return compiler.CompileResult._rebuild(target_context, *pickle.loads(stored))
+        return _unpacked(stored, target_context)
 
     def save_overload(self, sig: Any, cres: Any) -> None:
         if not cres.library.has_dynamic_globals:  # Those are addresses in this process.
             variant = self._variant(sig, cres.codegen)
-            self._store.save(variant, repr(_RELEASES), serialize.dumps(cres._reduce()))
+            self._store.save(variant, repr(_RELEASES), _packed(cres))
         progress.report(_COMPILING, 1, 1)
 
     def _variant(self, sig: Any, codegen: Any) -> str:
         """What one install may need side by side: types of arguments, processors, checks."""
         closure = [serialize.dumps(cell.cell_contents) for cell in self._closure]
         return repr((sig, codegen.magic_tuple(), bool(_config.BOUNDSCHECK), closure))
+
+
+def _packed(result: Any) -> bytes:
+    """What Numba would store, but so that loading it needs none of the compiler.
+
+    Numba would parse all the bitcode to find the entry's name, and import each module that lent a
+    function. For a short run, either takes longer than the work.
+    """
+    (name, kind, (code, bitcode)), description, *rest, lenders = result._reduce()
+    entry = llvm.parse_assembly(f'@"{description.llvm_cpython_wrapper_name}" = global i8 0')
+    library = name, kind, (code, entry.as_bitcode())
+    constants = {one.env_name: one.consts for one in lenders}
+    return bytes(serialize.dumps((library, description, rest, constants, bitcode)))
+
+
+def _unpacked(stored: bytes, target_context: Any) -> Any:
+    library, description, rest, constants, bitcode = pickle.loads(stored)
+    _link_runtime()
+    if b"_numba_hashsecret" in stored:  # For hashing text; only the compiler defines it.
+        target_context.refresh()
+    lenders = [
+        environment._rebuild_env(description.modname, values, name)
+        for name, values in constants.items()
+    ]
+    parts = library, description, *rest, lenders
+    result = compiler.CompileResult._rebuild(target_context, *parts)
+    # Needed only to compile another kernel that calls this one.
+    result.library._get_module_for_linking = cache(lambda: llvm.parse_bitcode(bitcode))
+    return result
+
+
+@cache
+def _link_runtime() -> None:
+    """The runtime's C functions. Each kernel has a copy of the rest, which Numba would compile."""
+    for name, address in _nrt_python.c_helpers.items():
+        llvm.add_symbol(name if name.startswith("_") else f"NRT_{name}", address)

@@ -14,7 +14,7 @@ from netf_cli.files import whole_file
 from netf_cli.graphs import KINDS
 from netf_cli.graphs.graph import Graph, Kind
 from netf_cli.io.prepare.windows import rows_named
-from netf_cli.io.writing import check_format, series_table, write_table
+from netf_cli.io.writing import check_format, write_table
 from netf_cli.measures.nodes import NODE_MEASURES, past_limits
 from netf_cli.report.graph import check_graph_output, described, node_columns, write_graph
 
@@ -62,7 +62,7 @@ def _write(
         colours = graph.node_measures(config.colour)[config.colour] if config.colour else None
         return write_graph(graph, kind, series, out, colours)
     table = graph.node_measures(*(name for name in NODE_MEASURES if name not in left_out))
-    times = series_table(next(series.by_channel()))["t"].array
+    times = replace(series, data=series.data[:0], channels=()).to_frame()["t"].array
     table = table.assign(**node_columns(graph, series, times))
     with whole_file(config.nodes) as staged:  # The table appears only once the graph has.
         write_table(table.reset_index(), staged)

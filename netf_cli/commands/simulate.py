@@ -7,7 +7,7 @@ import pandas as pd
 from netf_cli.commands.config import Config
 from netf_cli.commands.outputs import DEFAULT_FOLDER, check_file
 from netf_cli.commands.running import using
-from netf_cli.io.writing import check_format, series_table, write_batches
+from netf_cli.io.writing import check_format, write_batches
 from netf_cli.simulate import simulated_batches
 
 _KEYS = ("dgp", "n", "T", "parameters")
@@ -26,7 +26,7 @@ def run(config: Config) -> Iterator[str]:
             config.dgp, config.n, config.T, config.seed, config.parameters, config.jobs
         ):
             series, points = series + len(batch), points + batch.offsets[-1]
-            yield series_table(batch)
+            yield batch.to_frame()
 
     write_batches(tables(), out)
     yield f"Wrote {out}: {series:,} series, {points:,} points, seed {config.seed}"

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import warnings
 import zipfile
 from os import PathLike
 from pathlib import Path
@@ -43,7 +44,9 @@ def save(model: Any, path: str | PathLike[str]) -> None:
 
 def load(path: str | PathLike[str]) -> Any:
     """The estimator that `save` or `--save` wrote. It predicts exactly as it did then."""
-    with Path(path).open("rb") as file:
+    # NumPy parses an array's header as Python, which warns of some damage.
+    quiet = warnings.catch_warnings(action="ignore", category=SyntaxWarning)
+    with Path(path).open("rb") as file, quiet:
         try:
             return _model_in(file)
         except InputError as problem:

@@ -6,11 +6,13 @@ import os
 import signal
 import sys
 import threading
+import time
 import traceback
 import warnings
 from collections.abc import Callable
 
 from netf_cli import files
+from netf_cli.cli.imports import SparingFinder
 from netf_cli.cli.terminal import bars
 
 CRASH = 70  # EX_SOFTWARE, since 1 means that a regression check failed.
@@ -19,7 +21,8 @@ CRASH = 70  # EX_SOFTWARE, since 1 means that a regression check failed.
 _STOPS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK", "SIGXCPU", "SIGUSR1", "SIGUSR2")
 _POLL_SECONDS = 0.1
 _STACK_BYTES = 16 << 20  # Compiling recurses deeper than the default of some systems allows.
-_OBJECTS_BETWEEN_COLLECTIONS = 100_000  # At the default, a tenth of start-up goes to collecting.
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
+_SECONDS_WITHOUT_COLLECTING = 2  # Imports make many objects and little garbage.
 
 
 def as_process(command: Callable[[], int]) -> None:
@@ -40,11 +43,15 @@ def as_process(command: Callable[[], int]) -> None:
     if not sys.warnoptions:  # Libraries' warnings are for programmers, who have PYTHONWARNINGS.
         warnings.simplefilter("ignore")
         logging.disable()
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    sys.meta_path.insert(0, SparingFinder())
+    gc.set_threshold(0)
+    collecting_from = time.monotonic() + _SECONDS_WITHOUT_COLLECTING
     threading.stack_size(_STACK_BYTES)
     worker = threading.Thread(target=work, daemon=True)
     worker.start()
     while not endings:
+        if time.monotonic() > collecting_from:
+            gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         bars.draw()
         worker.join(_POLL_SECONDS)
     bars.hide()

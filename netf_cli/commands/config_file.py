@@ -1,11 +1,9 @@
 """From options and a YAML file to a `Config`, with one clear message for any fault."""
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, get_args
 
-import yaml
 from pydantic import BaseModel, ValidationError
 
 from netf_cli.commands.config import SAMPLE_SIZES, SECTIONS, TABLES, Config, tuning_settings
@@ -28,7 +26,7 @@ def load_config(path: str | Path | None = None, **overrides: Any) -> Config:
     options = {key: value for key, value in overrides.items() if value is not None}
     located = None if path is None else _located(Path(path))
     replaced = {*options, *SAMPLE_SIZES} if options.keys() & SAMPLE_SIZES else {*options}
-    written = {} if located is None else _read_yaml(located)
+    written = {} if located is None else _written(located)
     try:
         with spelled(lambda key, _: key):
             values = _checked({key: written[key] for key in written if key not in replaced})
@@ -96,33 +94,7 @@ def _located(path: Path) -> Path:
     return shipped("configs", path.name)
 
 
-class _Loader(yaml.SafeLoader):
-    """PyYAML would let the last of two equal keys win in silence, and read 010 as 8."""
+def _written(path: Path) -> dict[Any, Any]:
+    from netf_cli.commands.yaml_file import read_yaml  # Most commands are given no config.
 
-    def construct_object(self, node: yaml.Node, deep: bool = False) -> Any:
-        if node.tag.endswith(":int") and re.fullmatch(r"0\d+", str(node.value)):
-            return node.value
-        return super().construct_object(node, deep)
-
-    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
-        seen = []
-        for key, _ in node.value:
-            if key.value in seen:
-                raise yaml.MarkedYAMLError(
-                    None, None, f"{key.value!r} is set twice", key.start_mark
-                )
-            seen.append(key.value)
-        return super().construct_mapping(node, deep)
-
-
-def _read_yaml(path: Path) -> dict[Any, Any]:
-    try:
-        settings = yaml.load(path.read_bytes(), _Loader)
-    except yaml.MarkedYAMLError as problem:
-        line = f", line {problem.problem_mark.line + 1}" if problem.problem_mark else ""
-        raise InputError(f"{path}{line}: {problem.problem}") from None
-    except (yaml.YAMLError, ValueError, RecursionError) as problem:
-        raise InputError(f"{path}: not YAML: {str(problem).splitlines()[0]}") from None
-    if not isinstance(settings, dict):
-        raise InputError(f"{path}: a config needs lines of the form `key: value`")
-    return settings
+    return read_yaml(path)

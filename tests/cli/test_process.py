@@ -22,7 +22,8 @@ posix = pytest.mark.skipif(os.name != "posix", reason="needs signals and pseudo-
 def imported_by(*arguments):
     command = [sys.executable, "-X", "importtime", "-m", "netf_cli", *arguments]
     lines = subprocess.run(command, capture_output=True, text=True, check=True).stderr.splitlines()
-    return {line.rpartition("|")[2].strip().split(".")[0] for line in lines}
+    names = {line.rpartition("|")[2].strip() for line in lines}
+    return names | {name.split(".")[0] for name in names}
 
 
 def test_help_imports_nothing_heavy():
@@ -36,6 +37,44 @@ def test_features_imports_only_what_it_uses(netf, series):
     assert "numba" in loaded
     unused = {"sklearn", "matplotlib", "statsmodels", "igraph", "rich", "pooch", "jinja2", "dask"}
     assert loaded.isdisjoint(unused)
+
+
+@pytest.mark.parametrize(
+    ("line", "unused"),
+    [
+        ("classify --dist dtw --leave-one-out", {"sklearn", "scipy.linalg", "yaml.loader"}),
+        ("outliers", {"scipy.stats._stats_py", "numpy.f2py.f2py2e"}),
+        ("graph", {"matplotlib.pyplot", "soupsieve.css_parser"}),
+    ],
+)
+def test_libraries_load_only_as_far_as_they_are_used(netf, line, unused):
+    netf("simulate --dgp cbf --n 4 --T 30 --out three.csv")
+    netf(f"{line} three.csv")  # Compiling imports more.
+    loaded = imported_by(*line.split(), "three.csv")
+    assert "numba" in loaded
+    assert loaded.isdisjoint(unused)
+
+
+def test_a_damaged_or_unwritable_cache_of_templates_changes_no_page(netf, series, monkeypatch):
+    def page():
+        imported_by("compare", "series.csv", "--set", "plain", "--out", "out")
+        return Path("out/report.html").read_text()
+
+    monkeypatch.setenv("NETF_CACHE", "kept")
+    first, stored = page(), list(Path("kept/templates").rglob("*.cache"))
+    assert stored
+    assert page() == first
+    for file in stored:
+        file.write_bytes(file.read_bytes()[:20])
+    assert page() == first
+    monkeypatch.setenv("NETF_CACHE", "series.csv")
+    assert page() == first
+
+
+def test_a_picture_is_drawn_after_igraph_was_denied_matplotlib(netf, series):
+    line = "graph series.csv --colour betweenness --out graph.png"
+    assert {"igraph", "matplotlib.figure"} <= imported_by(*line.split())
+    assert Path("graph.png").read_bytes().startswith(b"\x89PNG")
 
 
 @pytest.mark.parametrize(

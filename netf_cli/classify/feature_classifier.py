@@ -11,8 +11,9 @@ from netf_cli.classify.stacking import fit_weights
 from netf_cli.collection import Floats
 from netf_cli.learning.estimator import PLANE, Recipe, ViewEstimator
 from netf_cli.learning.ridge import CurvedRidge
+from netf_cli.transform.intake import validated_series
 from netf_cli.transform.predictor import flattened
-from netf_cli.transform.validation import validated_labels, validated_series
+from netf_cli.transform.validation import validated_labels
 
 
 class FeatureClassifier(ClassifierMixin, ViewEstimator):

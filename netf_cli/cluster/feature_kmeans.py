@@ -11,14 +11,15 @@ from netf_cli.cluster.paper import cluster_features
 from netf_cli.collection import Collection, Floats, Ints
 from netf_cli.features.matrix import protocol_points
 from netf_cli.transform.familiarity import Familiarity
+from netf_cli.transform.intake import validated_series
 from netf_cli.transform.netf import NetF
 from netf_cli.transform.predictor import Predictor
-from netf_cli.transform.validation import validated_series
+from netf_cli.transform.validation import SeriesEstimator
 
 _FARTHEST = 1e6  # ranges of a feature: past this, rounding would choose the centre
 
 
-class FeatureKMeans(ClusterMixin, Predictor):
+class FeatureKMeans(ClusterMixin, Predictor, SeriesEstimator):
     """k-means on min-max scaled features: what `netf cluster --method paper --save` keeps.
 
     Parameters

@@ -19,9 +19,10 @@ from netf_cli.errors import InputError
 from netf_cli.magnitudes import check_magnitudes
 from netf_cli.scaling import rescaled, safe_exponent, standardised
 from netf_cli.transform.familiarity import Familiarity
+from netf_cli.transform.intake import validated_series
 from netf_cli.transform.predictor import Predictor
 from netf_cli.transform.spaces import Space
-from netf_cli.transform.validation import seed_of, validated_series
+from netf_cli.transform.validation import SeriesEstimator, seed_of
 
 STARTS = 10
 MAX_ITER = 100
@@ -31,7 +32,7 @@ _SERIES_FOR_SILHOUETTE = 1000
 _LANDMARKS = 32
 
 
-class DistanceKMeans(ClusterMixin, Predictor):
+class DistanceKMeans(ClusterMixin, Predictor, SeriesEstimator):
     """k-means whose centres are DBA averages under DTW, means under the Euclidean and Fourier
     distances, and medoids under any other. No cluster is empty, and the largest is number 0.
 

@@ -16,6 +16,7 @@ from netf_cli.cluster.scores import agreement, silhouette
 from netf_cli.cluster.silhouette import EXACT_UP_TO, SAMPLE_SIZE
 from netf_cli.cluster.views.copies import LANDMARKS, distinct_series
 from netf_cli.cluster.views.fitting import fit_map
+from netf_cli.cluster.views.latecomers import with_stand_ins
 from netf_cli.cluster.views.placing import Atlas, Regression, nearest_centres
 from netf_cli.cluster.views.separation import WEAK
 from netf_cli.collection import Collection, Floats, Ints
@@ -23,13 +24,14 @@ from netf_cli.errors import InputError
 from netf_cli.parallel import repeatable_algebra
 from netf_cli.scaling import standardised
 from netf_cli.transform.familiarity import Familiarity
+from netf_cli.transform.intake import validated_series
 from netf_cli.transform.predictor import Predictor
-from netf_cli.transform.validation import seed_of, validated_series
+from netf_cli.transform.validation import SeriesEstimator, seed_of
 
 _IDS_SHOWN = 5
 
 
-class SeriesClusterer(ClusterMixin, Predictor):
+class SeriesClusterer(ClusterMixin, Predictor, SeriesEstimator):
     """Cluster series of any lengths and channels, with nothing to tune.
 
     Parameters
@@ -130,7 +132,7 @@ class SeriesClusterer(ClusterMixin, Predictor):
         return super()._strangeness(self._prepared(series))
 
     def _prepared(self, series: Collection) -> Collection:
-        return standardised(series) if self.zscore else series
+        return with_stand_ins(standardised(series) if self.zscore else series)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         if "_regression" in state:  # Older pickles hold scikit-learn's KernelRidge, and no atlas.

@@ -84,10 +84,13 @@ def _checked(config: Config, series: Collection) -> Collection:
 
 def _learn(config: Config, known: Collection) -> Any:
     if config.given(*_NEIGHBORS):
-        from netf_cli.classify.neighbors import NearestNeighborClassifier
+        if config.save:
+            from netf_cli.classify.neighbors import NearestNeighborClassifier as Vote
+        else:
+            from netf_cli.classify.neighbor_vote import NeighborVote as Vote  # type: ignore[assignment]
 
         space = config.dist, config.rho, config.neighbors, config.dtw_window, config.band
-        model: Any = NearestNeighborClassifier(*space, config.jobs)
+        model: Any = Vote(*space, config.jobs)
     else:
         from netf_cli.classify.feature_classifier import FeatureClassifier
 

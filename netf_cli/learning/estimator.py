@@ -16,7 +16,7 @@ from netf_cli.learning.voter import Kind, Voter
 from netf_cli.parallel import repeatable_algebra, spread
 from netf_cli.transform.familiarity import Familiarity
 from netf_cli.transform.predictor import Predictor
-from netf_cli.transform.validation import seed_of
+from netf_cli.transform.validation import SeriesEstimator, seed_of
 from netf_cli.transform.views import View
 
 
@@ -31,7 +31,7 @@ class Recipe(NamedTuple):
 PLANE = Recipe((Ridge,), fenced=False)
 
 
-class ViewEstimator(Predictor):
+class ViewEstimator(Predictor, SeriesEstimator):
     """Learns from the default views, or from the feature sets that `sets` names."""
 
     sets: str | Sequence[str] | None = None

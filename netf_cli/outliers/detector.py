@@ -14,9 +14,10 @@ from netf_cli.features.order import canonical_order
 from netf_cli.features.pipeline import Job, run_step
 from netf_cli.outliers.folding import Folded
 from netf_cli.parallel import spread
+from netf_cli.transform.intake import validated_series
 from netf_cli.transform.outline import Outline
 from netf_cli.transform.overlap import places_by_overlap
-from netf_cli.transform.validation import SeriesEstimator, seed_of, validated_series
+from netf_cli.transform.validation import SeriesEstimator, seed_of
 
 REFERENCES = 2000
 """Neighbours are sought among so many of the fitted series, which keeps the time linear."""

@@ -16,7 +16,7 @@ from netf_cli.learning.estimator import PLANE, Recipe, ViewEstimator
 from netf_cli.learning.ridge import CurvedRidge
 from netf_cli.learning.trees import Trees
 from netf_cli.scaling import rescaled, safe_exponent
-from netf_cli.transform.validation import validated_series
+from netf_cli.transform.intake import validated_series
 
 COVERAGE = 0.9
 

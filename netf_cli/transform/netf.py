@@ -16,7 +16,8 @@ from netf_cli.features.extract import checked_settings, feature_table
 from netf_cli.features.feature_set import ZSCORE, FeatureSettings
 from netf_cli.features.tsfeatures import SEASONAL_WINDOW
 from netf_cli.graphs.limits import QUANTILES
-from netf_cli.transform.validation import SeriesEstimator, as_output, seed_of, validated_series
+from netf_cli.transform.intake import validated_series
+from netf_cli.transform.validation import SeriesEstimator, as_output, seed_of
 
 
 class NetF(TransformerMixin, SeriesEstimator):

@@ -8,16 +8,17 @@ from numpy.typing import NDArray
 
 from netf_cli.collection import Collection, Floats
 from netf_cli.transform.familiarity import Familiarity
-from netf_cli.transform.validation import SeriesEstimator, validated_series
+from netf_cli.transform.intake import SeriesModel, validated_series
 
 _FOLDS = 10
 _LEAST_TRUST = 1e-4  # so that rounding never changes the likeliest class
 
 
-class Predictor(SeriesEstimator):
+class Predictor(SeriesModel):
     """A subclass sets `_familiarity` in `fit`. Without it, every series counts as familiar."""
 
     n_jobs: Any
+    classes_: NDArray[Any]
     _familiarity: Familiarity | None = None
 
     def unfamiliar(self, X: Any) -> NDArray[np.bool_]:
@@ -40,7 +41,10 @@ class Predictor(SeriesEstimator):
 
     def _answers(self, series: Collection) -> dict[str, Any]:
         """The column `predicted`, and any that say how sure it is."""
-        return {"predicted": self.predict(series)}
+        return {"predicted": self.predict(series)}  # type: ignore[attr-defined]
+
+    def _left_out_answers(self) -> dict[str, Any]:
+        raise NotImplementedError(f"{type(self).__name__} cannot leave a series out")
 
     def _table(
         self, series: Collection, strangeness: Floats, answers: dict[str, Any]

@@ -12,7 +12,8 @@ from sklearn.utils import Tags
 from netf_cli.collection import Collection
 from netf_cli.errors import unknown_name
 from netf_cli.sampling.batch import check_request, lines_through, most_points, sample_collection
-from netf_cli.transform.validation import SeriesEstimator, as_output, validated_series, wants_frame
+from netf_cli.transform.intake import validated_series
+from netf_cli.transform.validation import SeriesEstimator, as_output, wants_frame
 
 OUTPUTS = ("values", "curves")
 

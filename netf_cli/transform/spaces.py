@@ -32,7 +32,7 @@ class Space:
         DISTANCES[self.dist]
         check_request(self.rho, None, None, self.band)
         checked_window(self.window)
-        thread_count(self.n_jobs)
+        thread_count(self.n_jobs and 1)  # Refuses 0; counting the cores can wait.
 
     @property
     def distance(self) -> Distance:

@@ -1,4 +1,4 @@
-"""What all the estimators share: their tags, and how they take series, labels and seeds."""
+"""What scikit-learn asks of all the estimators: tags, and checks of arrays, labels and seeds."""
 
 from typing import Any
 
@@ -21,75 +21,42 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted
 
 from netf_cli.collection import MIN_LENGTH, Collection
-from netf_cli.errors import InputError, as_keyword, option, spelled
-from netf_cli.io.channels import with_channels
-from netf_cli.io.options import ReadOptions
-from netf_cli.io.prepare.options import Preparing
-from netf_cli.io.prepare.spacing import check_spacing
-from netf_cli.io.python import as_collection
+from netf_cli.errors import InputError
+from netf_cli.transform.intake import SeriesModel
 
 INAPPLICABLE_CHECKS = {
     "check_estimators_nan_inf": "it puts NaN at the start of a row, where it is padding",
 }
 """The checks of scikit-learn that cannot hold for series, as `expected_failed_checks`."""
 
-_READING = ("missing", "frequency")
-_RESHAPING = {"resample", "transform", "window"}
 
-
-class SeriesEstimator(BaseEstimator):
+class SeriesEstimator(SeriesModel, BaseEstimator):
     """An estimator whose samples are series: of any lengths, with one channel or several."""
-
-    missing: str | None = None
-    """What to do with gaps inside a series: "drop" or "interpolate"."""
-
-    _read_with: dict[str, Any] | None = None
-
-    def reading_options(self) -> dict[str, Any]:
-        """The keywords of `netf.read` under which new series are treated as the fitted ones."""
-        return (self._read_with or {}) | _own_options(self)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.three_d_array = True
         return tags
 
+    def _checked(self, X: Any, reset: bool) -> Any:
+        if not reset:
+            check_is_fitted(self)
+        if _is_plain_array(X):
+            return _checked_array(self, X, reset)
+        return X if reset else _in_fitted_order(self, X)
 
-def validated_series(estimator: Any, X: Any, *, reset: bool) -> Collection:
-    """`X` as a collection. `reset` is true in `fit`; otherwise `X` must suit what was fitted.
+    def _note(self, X: Any, series: Collection) -> None:
+        """`n_features_in_` is set only when all lengths are equal."""
+        for name in ("n_features_in_", "feature_names_in_"):
+            self.__dict__.pop(name, None)
+        if np.ptp(series.lengths) == 0:
+            self.n_features_in_ = int(series.lengths[0])
+        names = list(getattr(X, "columns", ()))
+        if names and (all(isinstance(name, str) for name in names) or _numbered(names)):
+            self.feature_names_in_ = np.array([*map(str, names)], object)
 
-    Lengths may differ from those in `fit`. `n_features_in_` is set only when all were equal.
-    """
-    if not reset:
-        check_is_fitted(estimator)
-    if _is_plain_array(X):
-        X = _checked_array(estimator, X, reset)
-    elif not reset:
-        X = _in_fitted_order(estimator, X)
-    steps = {} if reset else _steps_due(estimator._read_with, X)
-    options = ReadOptions(**steps | _own_options(estimator))
-
-    def spelling(key: str, value: Any) -> str:
-        keyword = as_keyword(key, value)
-        return (
-            keyword if key in _READING and hasattr(estimator, key) else f"netf.read(X, {keyword})"
-        )
-
-    with spelled(spelling):
-        series = as_collection(X, options)
-    if reset:
-        _note_columns(estimator, X, series)
-        given = X.read_with if isinstance(X, Collection) else None
-        estimator._read_with = (given or {}) | _spacing(series.read_with) or None
-        estimator.channels_ = series.channels
-        estimator._n_series_in = len(series)
-        return series
-    if get_tags(estimator).requires_fit:
-        learned, found = (
-            _spacing(one).get("spacing", ()) for one in (estimator._read_with, series.read_with)
-        )
-        check_spacing(learned, found)
-    return with_channels(series, getattr(estimator, "channels_", series.channels))
+    def _learns(self) -> bool:
+        return bool(get_tags(self).requires_fit)
 
 
 def validated_labels(y: Any, n_series: int) -> NDArray[Any]:
@@ -130,65 +97,6 @@ def as_output(transformer: Any, X: Any, table: pd.DataFrame) -> Any:
     ):
         return table
     return table.to_numpy(copy=True)
-
-
-def _own_options(estimator: Any) -> dict[str, Any]:
-    return {key: value for key in _READING if (value := getattr(estimator, key, None)) is not None}
-
-
-def _spacing(read_with: dict[str, Any] | None) -> dict[str, Any]:
-    return {key: value for key, value in (read_with or {}).items() if key == "spacing"}
-
-
-def _steps_due(fitted: dict[str, Any] | None, X: Any) -> dict[str, Any]:
-    """How the fitted series were prepared, unless `X` has been prepared already."""
-    if fitted is None or fitted == _spacing(fitted):
-        return {}
-    is_dated = not isinstance(X, np.ndarray)
-    if isinstance(X, Collection):
-        done = X.read_with or {}
-        grid = Preparing(resample=done.get("resample")).grid
-        if "resample" not in fitted and [str(grid)] == fitted.get("spacing"):  # As was advised.
-            done = {key: done[key] for key in done.keys() - {"resample", "aggregate"}}
-        if _RESHAPING & done.keys():
-            _check_alike(fitted, done)
-            return {}
-        if not _RESHAPING & fitted.keys():
-            return {}
-        is_dated = "spacing" in done or (X.stamps is not None and X.stamps.dtype.kind == "M")
-    steps = {key: fitted[key] for key in (*Preparing.declarations(), "time_zone") if key in fitted}
-    if not is_dated:  # Such series can only be meant as they are, with respect to the calendar.
-        prepared = Preparing(**{key: steps[key] for key in steps.keys() - {"time_zone"}})
-        calendar = ["resample", "aggregate"] * bool(prepared.grid) + ["window", "step"] * bool(
-            prepared.period
-        )
-        steps = {key: steps[key] for key in steps.keys() - {*calendar}}
-    return steps
-
-
-def _check_alike(fitted: dict[str, Any], done: dict[str, Any]) -> None:
-    for key in ("resample", "aggregate", "transform"):
-        if fitted.get(key) != done.get(key):
-            ours, theirs = (
-                option(key, ",".join(value) if isinstance(value, list) else value)
-                if value
-                else f"no {key}"
-                for value in (fitted.get(key), done.get(key))
-            )
-            raise InputError(
-                f"the model learned from series prepared with {ours}, but these have {theirs};"
-                " given raw series, it prepares them itself"
-            )
-
-
-def _note_columns(estimator: Any, X: Any, series: Collection) -> None:
-    for name in ("n_features_in_", "feature_names_in_"):
-        vars(estimator).pop(name, None)
-    if np.ptp(series.lengths) == 0:
-        estimator.n_features_in_ = int(series.lengths[0])
-    names = list(getattr(X, "columns", ()))
-    if names and (all(isinstance(name, str) for name in names) or _numbered(names)):
-        estimator.feature_names_in_ = np.array([*map(str, names)], object)
 
 
 def _numbered(names: list[Any]) -> dict[float, Any]:

@@ -3,8 +3,9 @@ import pytest
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.utils.estimator_checks import check_estimator
 
-from netf_cli import InputError, NearestNeighborClassifier
+from netf_cli import InputError, NearestNeighborClassifier, read
 from netf_cli.distances import DISTANCES
+from netf_cli.transform.familiarity import Familiarity
 from netf_cli.transform.validation import INAPPLICABLE_CHECKS
 from tests.distances import naive
 
@@ -25,6 +26,16 @@ PUBLISHED = {
 def test_estimator_contract(dist):
     model = NearestNeighborClassifier(dist)
     check_estimator(model, expected_failed_checks=INAPPLICABLE_CHECKS, on_skip=None)
+
+
+def test_familiarity_that_waits_is_that_of_the_series_as_they_were_fitted():
+    X, new = np.random.default_rng(0).normal(size=(2, 30, 40))
+    new[:5] += 50
+    expected = Familiarity(0).fit(read(X), 1).strangeness(read(new), 1) > 1
+    model = NearestNeighborClassifier().fit(X, np.arange(30) % 2)
+    X += 50
+    assert expected[:5].all()
+    assert model.unfamiliar(new).tolist() == expected.tolist()
 
 
 @pytest.mark.parametrize("name", PUBLISHED)

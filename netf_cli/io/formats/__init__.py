@@ -71,6 +71,7 @@ def read_file(file: File, options: ReadOptions) -> Content:
 def series_in(content: Content, file: File, options: ReadOptions) -> Iterator[Raw]:
     with naming(file.source):
         if isinstance(content, Table):
+            options = options if content.has_header else options.without_names()
             content = table_series(content, options, in_split=file.split is not None)
         for raw in content:
             if raw.layout == LAYOUTS["channels"] and len(raw.series) == 1:

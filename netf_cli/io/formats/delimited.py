@@ -53,8 +53,6 @@ def read(file: File, options: ReadOptions) -> Table | Iterator[Raw]:
     body = [row for row in sample[block.first_row :] if any(row)]
     n_above = [0, *line_ends][block.first_row]
     start = sum(len(line.encode()) for line in lines[:n_above])
-    if file.split and not block.names:
-        options = options.without_names()
     customary = "," if separator == ";" else "."
     if _is_one_series_a_line(file, block, body, options) and data.find(b'"', start) < 0:
         width = len(body[0]) if len({*map(len, body)}) == 1 else 0

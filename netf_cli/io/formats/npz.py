@@ -30,9 +30,7 @@ _SPLIT = re.compile(r"_?(train|test)_?", re.IGNORECASE)
 
 def read(file: File, options: ReadOptions) -> Table | Iterator[Raw]:
     arrays = _arrays(file.read())
-    if columns.lacks([*arrays], options.value_columns):
-        options = options.without_names()
-    if len(arrays) == 1 and not options.value_columns:
+    if len(arrays) == 1 and (options.pinned or not options.value_columns):
         (only,) = arrays.values()
         if only.ndim != 1 or only.dtype.names:
             return npy.content_of(only, options)
@@ -80,7 +78,7 @@ def _series(arrays: Arrays, options: ReadOptions) -> Raw:
     names = list(arrays)
 
     def chosen(asked: Sequence[str] | None, known: tuple[str, ...]) -> list[str]:
-        if asked:
+        if asked and not (options.pinned and columns.lacks(names, asked)):
             return [names[columns.find(names, name)] for name in asked]
         return [name for name in names if columns.key(name) in known and name in lists][:1]
 
@@ -91,7 +89,8 @@ def _series(arrays: Arrays, options: ReadOptions) -> Raw:
     labels = [] if label == columns.NONE else chosen([label] if label else None, _LABELS)
     block = _block([arrays[name] for name in values])
     by_time = [len(arrays[name]) for name in times] == [len(block)] != [block.shape[-1]]
-    layout = options.layout or ("columns" if by_time and block.ndim == 2 else None)
+    layout = None if options.pinned and options.layout == "long" else options.layout
+    layout = layout or ("columns" if by_time and block.ndim == 2 else None)
     (raw,) = array_series(block, ReadOptions(layout=layout))
     series = raw.series
 

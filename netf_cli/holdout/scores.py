@@ -31,12 +31,17 @@ def recalls(pairs: pd.DataFrame) -> pd.DataFrame:
 
 
 def roc(is_positive: NDArray[np.bool_], chances: Floats) -> tuple[pd.DataFrame, float]:
-    """The ROC curve, and the area under it."""
-    from sklearn.metrics import auc, roc_curve
-
-    false, true, thresholds = roc_curve(is_positive, chances)
+    """The corners of the ROC curve, and the area under it. scikit-learn's is slow to import."""
+    positive = np.asarray(is_positive)
+    thresholds, steps = np.unique(chances, return_inverse=True)
+    sides = [np.bincount(steps[side], minlength=len(thresholds)) for side in (~positive, positive)]
+    counts = np.array(sides)[:, ::-1].cumsum(axis=1)
+    corners = np.ones(len(thresholds), bool)
+    corners[1:-1] = np.diff(counts, 2).any(axis=0)
+    false, true = np.pad(counts[:, corners] / counts[:, -1:], ((0, 0), (1, 0)))
+    thresholds = np.append(np.inf, thresholds[::-1][corners])
     curve = {"threshold": thresholds, "false_positive_rate": false, "true_positive_rate": true}
-    return pd.DataFrame(curve), float(auc(false, true))
+    return pd.DataFrame(curve), float(np.trapezoid(true, false))
 
 
 def regression_scores(answers: pd.DataFrame, units: Ints) -> dict[str, float]:

@@ -48,3 +48,10 @@ def test_what_is_unlike_all_whole_series_stays():
 
 def test_a_sector_that_is_all_late_joins_no_other():
     assert not stand_ins(returns({f"C{number}": 200 for number in range(6)}))
+
+
+def test_late_stocks_are_clustered_with_their_sectors():
+    series = netf.read(returns(LATE))
+    model = netf.SeriesClusterer().fit(series)
+    assert len({*zip((name[0] for name in series.ids), model.labels_, strict=True)}) == 3
+    assert model.n_clusters_ == 3 and (model.predict(series) == model.labels_).all()

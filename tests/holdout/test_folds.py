@@ -5,7 +5,7 @@ import pytest
 import netf_cli as netf
 from netf_cli.holdout.folds import assign_folds, teachers, units_of
 from netf_cli.holdout.labels import are_measurements
-from netf_cli.holdout.scores import class_scores, regression_scores
+from netf_cli.holdout.scores import class_scores, regression_scores, roc
 from netf_cli.holdout.validation import Untestable, cross_validate
 from tests.recordings import recordings
 
@@ -96,6 +96,18 @@ def test_no_mistake_is_not_judged_far_worse_than_two():
         )["error_high"]
 
     assert upper([]) < 2.5 * upper([0, 100])
+
+
+def test_the_roc_curve_equals_scikit_learn_s():
+    from sklearn.metrics import roc_auc_score, roc_curve
+
+    random = np.random.default_rng(0)
+    for levels in range(1, 40):
+        is_positive, chances = np.arange(30) % 3 == 0, random.integers(levels, size=30) / levels
+        curve, area = roc(is_positive, chances)
+        false, true, thresholds = roc_curve(is_positive, chances)
+        np.testing.assert_allclose(curve.T, [thresholds, false, true])
+        assert area == pytest.approx(roc_auc_score(is_positive, chances))
 
 
 @pytest.mark.parametrize("unit", [1, 1e200])

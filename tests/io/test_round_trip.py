@@ -12,7 +12,7 @@ from netf_cli.errors import InputError
 from netf_cli.io.options import ReadOptions
 from netf_cli.io.python import as_collection
 from netf_cli.io.reading import open_input
-from netf_cli.io.writing import series_table, write_table
+from netf_cli.io.writing import write_table
 from tests.io import naive
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -65,7 +65,7 @@ def test_frames_in_any_order(layout, written, random):
 @settings(max_examples=12)
 @given(collections)
 def test_our_own_tables_are_exact(folder, name, written):
-    write_table(series_table(as_collection(naive.long_frame(*written))), folder / name)
+    write_table(as_collection(naive.long_frame(*written)).to_frame(), folder / name)
     read = open_input(folder / name).collection()
     assert (read.ids.tolist(), read.labels.tolist(), [one.tolist() for one in read]) == written
 

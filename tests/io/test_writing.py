@@ -11,7 +11,7 @@ from netf_cli.errors import InputError
 from netf_cli.io import apostrophes
 from netf_cli.io.python import as_collection
 from netf_cli.io.reading import open_input
-from netf_cli.io.writing import check_format, series_table, write_batches, write_table
+from netf_cli.io.writing import check_format, write_batches, write_table
 
 READERS = {"csv": pd.read_csv, "csv.gz": pd.read_csv, "parquet": pd.read_parquet}
 
@@ -37,7 +37,7 @@ def test_a_failure_leaves_the_earlier_file(tmp_path, extension):
 
 def test_text_stays_text_in_a_workbook(tmp_path):
     ids = ["=1+1", "{=A1}", "http://a.example", "007"]
-    write_table(series_table(as_collection({name: [1, 2] for name in ids})), tmp_path / "a.xlsx")
+    write_table(as_collection({name: [1, 2] for name in ids}).to_frame(), tmp_path / "a.xlsx")
     sheet = zipfile.ZipFile(tmp_path / "a.xlsx").read("xl/worksheets/sheet1.xml")
     assert b"<f" not in sheet and b"hyperlink" not in sheet
     assert open_input(tmp_path / "a.xlsx").collection().ids.tolist() == ids
@@ -48,7 +48,7 @@ def test_text_stays_text_in_a_workbook(tmp_path):
 def test_dates_read_back(tmp_path, extension, zone):
     days = pd.date_range("2019-03-08", periods=5, tz=zone)
     write_table(
-        series_table(as_collection(pd.Series(range(5), days))), path := tmp_path / f"a.{extension}"
+        as_collection(pd.Series(range(5), days)).to_frame(), path := tmp_path / f"a.{extension}"
     )
     series = open_input(path).collection()
     assert (series.times, series.frequency.tolist(), series.labels) == (None, [7], None)
@@ -76,7 +76,7 @@ def test_reading_takes_away_just_the_apostrophes_that_writing_adds(texts):
 )
 def test_early_dates_read_back_from_a_workbook(tmp_path, start, step):
     dates = pd.date_range(start, periods=70, freq=step)
-    write_table(series_table(as_collection(pd.Series(range(70), dates))), tmp_path / "a.xlsx")
+    write_table(as_collection(pd.Series(range(70), dates)).to_frame(), tmp_path / "a.xlsx")
     assert (open_input(tmp_path / "a.xlsx").collection().stamps == dates.to_numpy()).all()
 
 

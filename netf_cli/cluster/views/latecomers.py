@@ -33,9 +33,11 @@ def with_stand_ins(series: Collection) -> Collection:
     """The collection with each latecomer's values replaced by those of its stand-in, if any."""
     if series.stamps is None or series.stamps.dtype.kind not in "MO" or len(series.channels) > 1:
         return series
+    if series.lengths.min() >= _WHOLE * series.lengths.max():
+        return series
     dates, calendar = pd.factorize(series.stamps, sort=True)
     is_whole = series.lengths >= _WHOLE * len(calendar)
-    if is_whole.all() or not is_whole.any() or series.lengths.mean() < _SPARSEST * len(calendar):
+    if not is_whole.any() or series.lengths.mean() < _SPARSEST * len(calendar):
         return series
     chosen, late = np.arange(len(series)), np.flatnonzero(~is_whole)
     with np.errstate(all="ignore"):  # What is flat or overflows matches nothing.

@@ -16,6 +16,7 @@ from netf_cli.simulate import simulate
 ROOT = Path(__file__).parents[2]
 CHANCE = 0.05
 """How much lower a score of a seeded method may be and still agree."""
+_OUTPUTS = {"features": "ours.csv", "sample": "ours.csv", "graph": "ours.graphml"}
 
 # Each script finds the series in X, their labels in y, and leaves its answer in `result`.
 OPENING = """
@@ -23,18 +24,24 @@ import sys, numpy as np, pandas as pd
 train, test = (pd.read_csv(f"{sys.argv[1]}/CBF_{part}.tsv", sep="\\t", header=None).to_numpy()
                for part in ("TRAIN", "TEST"))
 pooled = np.vstack([train, test])
-X, y, n = pooled[:, 1:].copy(), pooled[:, 0].astype(int), len(train)
+X, y, n = pooled[:, 1:].copy(), pooled[:, 0], len(train)
+y = y.astype(int) if (y % 1 == 0).all() else y
 """
 CLOSING = "pd.DataFrame(result).to_csv(sys.argv[2], index=False)"
+
+NEAREST_LABEL = """
+from dtaidistance.dtw import distance_fast
+result = []
+for query in X[n:]:
+    best = (np.inf, 0)
+    for row in range(n):
+        best = min(best, (distance_fast(query, X[row], max_dist=best[0]), row))
+    result.append(y[best[1]])
+"""
 
 
 def cases():
     yield Case("Start-up", "--help", "importing the peers", _start_up, via="command")
-
-    def case(line, peer, script, agree, *sizes):
-        for count, length in sizes:
-            prepare = partial(_contest, line, script, agree, count, length)
-            yield Case(f"netf {line}", f"CBF, {count:,} × {length:,}", peer, prepare, "command")
 
     script = """
     from pycatch22 import catch22_all
@@ -53,6 +60,12 @@ def cases():
     yield from case(
         "features --set tsfeatures", "tsfeatures", script, _same_ending, (30, 128), (3000, 128)
     )
+
+    script = """
+    from benchmarks.assembled import netf
+    result = [netf(series) for series in X]
+    """
+    yield from case("features", "ts2vg + igraph", script, _same_ending, (30, 128))
 
     script = """
     from benchmarks.assembled import netf
@@ -80,7 +93,9 @@ def cases():
     from tslearn.clustering import TimeSeriesKMeans
     result = TimeSeriesKMeans(3, metric="dtw", n_init=10, random_state=0).fit_predict(X)
     """
-    yield from case("cluster --dist dtw", "tslearn", script, _clusters_as_well, (150, 128))
+    yield from case(
+        "cluster --dist dtw", "tslearn", script, _clusters_as_well, (60, 128), (150, 128)
+    )
 
     script = """
     from aeon.clustering import KShape
@@ -88,17 +103,13 @@ def cases():
     """
     yield from case("cluster", "aeon's k-Shape", script, _clusters_as_well, (60, 128), (900, 128))
 
-    script = """
-    from dtaidistance.dtw import distance_fast
-    result = []
-    for query in X[n:]:
-        best = (np.inf, 0)
-        for row in range(n):
-            best = min(best, (distance_fast(query, X[row], max_dist=best[0]), row))
-        result.append(y[best[1]])
-    """
     yield from case(
-        "classify --dist dtw", "dtaidistance", script, _same_predictions, (60, 128), (1800, 128)
+        "classify --dist dtw",
+        "dtaidistance",
+        NEAREST_LABEL,
+        _same_predictions,
+        (60, 128),
+        (1800, 128),
     )
 
     script = """
@@ -131,32 +142,44 @@ def cases():
     yield from case("graph", "ts2vg + igraph", script, _same_edge_count, (6, 128), (6, 100_000))
 
 
+def case(line, peer, script, agree, *sizes, contest=None):
+    for count, length in sizes:
+        prepare = partial(contest or command_contest, line, script, agree, count, length)
+        yield Case(f"netf {line}", f"CBF, {count:,} × {length:,}", peer, prepare, "command")
+
+
 def _start_up(seed, scratch):
     command = [sys.executable, "-c", "import igraph, pandas, ts2vg"]
     peer = partial(subprocess.run, command, check=True)
     return Contest(partial(run_netf, "--help"), peer, lambda _, ran: ran.returncode == 0)
 
 
-def _contest(line, script, agree, count, length, seed, scratch):
+def command_contest(line, script, agree, count, length, seed, scratch):
+    """In `line`, TEST stands for the file of the second half of the series."""
+    command, *options = line.split()
     series = simulate("cbf", count, length, seed)
     X, y = series.values.reshape(count, length), pd.factorize(series.labels)[0]
+    if command == "regress":
+        y = X[:, length // 3 : length // 2].mean(axis=1)
     source, theirs = scratch / "CBF", scratch / "theirs.csv"
     source.mkdir()
     table = pd.DataFrame(X, index=y)
     table[: count // 2].to_csv(source / "CBF_TRAIN.tsv", sep="\t", header=False)
     table[count // 2 :].to_csv(source / "CBF_TEST.tsv", sep="\t", header=False)
 
-    command, *options = line.split()
-    ours = scratch / {"graph": "ours.graphml", "cluster": "ours", "classify": "ours"}.get(
-        command, "ours.csv"
-    )
-    options += {"graph": [], "sample": ["--jobs", 1]}.get(command, ["--jobs", 1, "--no-cache"])
-    peer = [sys.executable, "-c", OPENING + dedent(script) + CLOSING, source, theirs]
+    ours = scratch / _OUTPUTS.get(command, "ours")
+    options = [source / "CBF_TEST.tsv" if word == "TEST" else word for word in options]
+    options += ["--jobs", 1, "--no-cache", *["--out", ours] * (command != "inspect")]
     return Contest(
-        partial(run_netf, command, source, *options, "--out", ours),
-        partial(subprocess.run, peer, check=True, cwd=ROOT, capture_output=True),
+        partial(run_netf, command, source, *options),
+        partial(run_script, script, source, theirs),
         lambda *_: agree(ours, pd.read_csv(theirs).to_numpy(), X, y),
     )
+
+
+def run_script(script, source, out):
+    command = [sys.executable, "-c", OPENING + dedent(script) + CLOSING, source, out]
+    subprocess.run(command, check=True, cwd=ROOT, capture_output=True)
 
 
 def _same_ending(ours, theirs, X, y):

@@ -15,7 +15,7 @@ from netf_cli.commands.outputs import check_file, destination
 from netf_cli.commands.running import computing, using
 from netf_cli.errors import option
 from netf_cli.io.writing import check_format, write_batches
-from netf_cli.models.file import load
+from netf_cli.models.file import named_model
 
 _CELLS_AT_ONCE = 2**22
 _VALUES_SHOWN = 8
@@ -26,7 +26,8 @@ def run(config: Config) -> Iterator[str]:
     assert config.model and config.input
     out = destination(config, "predictions.csv")
     check_format(out)
-    model = load(config.model).set_params(n_jobs=config.jobs)
+    name, model = named_model(config.model, quickly=True)
+    model.n_jobs = config.jobs
     given = {key: getattr(config, key) for key in config.given(*READING)}
     reading = opened_alike(config.input, model.reading_options() | given, config)
     check_file(out, config, [config.model, *reading.paths])
@@ -45,7 +46,7 @@ def run(config: Config) -> Iterator[str]:
     yield from understood(reading)
     if counts["unfamiliar"]:
         yield unfamiliar_line(counts["unfamiliar"], counts["series"])
-    yield f"Wrote {out}: {counts['series']:,} series through {type(model).__name__}"
+    yield f"Wrote {out}: {counts['series']:,} series through {name}"
 
 
 def _as_options(settings: dict[str, Any], replaced: dict[str, Any]) -> str:

@@ -44,11 +44,16 @@ def save(model: Any, path: str | PathLike[str]) -> None:
 
 def load(path: str | PathLike[str]) -> Any:
     """The estimator that `save` or `--save` wrote. It predicts exactly as it did then."""
+    return named_model(path)[1]
+
+
+def named_model(path: str | PathLike[str], quickly: bool = False) -> tuple[str, Any]:
+    """The estimator's name, and the model. One that is loaded `quickly` may only predict."""
     # NumPy parses an array's header as Python, which warns of some damage.
     quiet = warnings.catch_warnings(action="ignore", category=SyntaxWarning)
     with Path(path).open("rb") as file, quiet:
         try:
-            return _model_in(file)
+            return _model_in(file, quickly)
         except InputError as problem:
             raise InputError(f"{path}: {problem}") from None
         except MemoryError:
@@ -57,7 +62,7 @@ def load(path: str | PathLike[str]) -> Any:
             raise InputError(f"{path}: the model file is damaged; save the model again") from None
 
 
-def _model_in(file: Any) -> Any:
+def _model_in(file: Any, quickly: bool) -> tuple[str, Any]:
     start = file.read(30 + len(_HEADER))
     if not (start.startswith(b"PK") and start.endswith(_HEADER.encode())):
         pickled = "; in Python, unpickle it and use netf.save" * start.startswith(b"\x80")
@@ -76,7 +81,7 @@ def _model_in(file: Any) -> Any:
         arrays = {name: archive[name] for name in archive if name != _HEADER}
     if header["sha256"] != _digest(header["model"], arrays):
         raise ValueError
-    return assembled(header["model"], arrays)
+    return header["model"][0], assembled(header["model"], arrays, quickly)
 
 
 def _digest(outline: Any, arrays: dict[str, NDArray[Any]]) -> str:

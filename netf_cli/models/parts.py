@@ -48,6 +48,7 @@ _PARTS = ESTIMATORS | {
     "value sketch": "cluster.views.sketch:ValueSketch",
     "projection": "cluster.landmarks:Projection",
 }
+_WITHOUT_SKLEARN = {"NearestNeighborClassifier": "classify.neighbor_vote:NeighborVote"}
 _NAMES = {f"netf_cli.{home}": name for name, home in _PARTS.items()}
 _CONTAINERS = {"list": list, "tuple": tuple}
 
@@ -79,8 +80,11 @@ def outline_of(value: Any, arrays: Arrays) -> Any:
     return [name, dict(zip(state, each(state.values()), strict=True))]
 
 
-def assembled(outline: Any, arrays: Arrays) -> Any:
-    """The reverse of `outline_of`. It makes nothing but plain data and the parts in the tables."""
+def assembled(outline: Any, arrays: Arrays, quickly: bool = False) -> Any:
+    """The reverse of `outline_of`. It makes nothing but plain data and the parts in the tables.
+
+    `quickly` gives, for an estimator that has one, its base that needs no scikit-learn.
+    """
 
     def each(outlines: Any) -> list[Any]:
         return [assembled(one, arrays) for one in outlines]
@@ -100,14 +104,15 @@ def assembled(outline: Any, arrays: Arrays) -> Any:
             (random := np.random.RandomState()).set_state(assembled(state, arrays))
             return random
         case [name, state]:
-            return _part(name, dict(zip(state, each(state.values()), strict=True)))
+            return _part(name, dict(zip(state, each(state.values()), strict=True)), quickly)
     return outline
 
 
-def _part(name: str, state: dict[str, Any]) -> Any:
+def _part(name: str, state: dict[str, Any], quickly: bool) -> Any:
     if name not in _PARTS:
         raise InputError(f"the model has a part, {name!r}, that this netf lacks; upgrade netf")
-    kind = resolve_name(f"netf_cli.{_PARTS[name]}")
+    homes = _PARTS | _WITHOUT_SKLEARN if quickly else _PARTS
+    kind = resolve_name(f"netf_cli.{homes[name]}")
     if issubclass(kind, tuple):
         return kind(**state)
     part = kind.__new__(kind)

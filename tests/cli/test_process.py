@@ -11,8 +11,10 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
+from netf_cli import load, read
 from netf_cli.features import pipeline
 from tests.cli.processes import NETF, PATIENCE, cached_chunks, started, wait_until
 
@@ -53,6 +55,14 @@ def test_libraries_load_only_as_far_as_they_are_used(netf, line, unused):
     loaded = imported_by(*line.split(), "three.csv")
     assert "numba" in loaded
     assert loaded.isdisjoint(unused)
+
+
+def test_saved_neighbours_predict_as_the_estimator_without_scikit_learn(netf, series):
+    netf("classify series.csv --dist dtw --predict series.csv --save model.netf")
+    assert "NearestNeighborClassifier" in netf("predict model.netf series.csv")
+    assert "sklearn" not in imported_by("predict", "model.netf", "series.csv", "--out", "p.csv")
+    expected = load("model.netf").predictions(read("series.csv"))
+    assert pd.read_csv("p.csv").to_dict("list") == expected.to_dict("list")
 
 
 def test_a_damaged_or_unwritable_cache_of_templates_changes_no_page(netf, series, monkeypatch):

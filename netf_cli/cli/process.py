@@ -1,5 +1,6 @@
 """The process around a command: its signals, its threads and its exit."""
 
+import atexit
 import gc
 import logging
 import os
@@ -57,5 +58,6 @@ def as_process(command: Callable[[], int]) -> None:
     bars.hide()
     if endings[0]:  # An ordinary exit would wait for the kernels that are still running.
         files.discard_unfinished()
-        os._exit(endings[0])
-    gc.freeze()  # Spares the exit a walk over every object.
+    else:  # It would also take every module apart, which only costs time.
+        atexit._run_exitfuncs()
+    os._exit(endings[0])

@@ -8,7 +8,6 @@ from pathlib import Path
 from netf_cli.commands.config import Config
 from netf_cli.commands.outputs import PAPER_TABLES, Result, destination, result_folder
 from netf_cli.commands.running import computing, using
-from netf_cli.commands.selection import experiment_of, shipped_config
 from netf_cli.experiments.protocol import Protocol
 from netf_cli.features.columns import settings_of
 
@@ -21,6 +20,7 @@ Work = Callable[[Protocol, Path], Iterable[str]]
 
 def run(config: Config) -> Iterator[str]:
     if config.experiment:
+        from netf_cli.commands.selection import experiment_of
         from netf_cli.experiments.papers.run import run_experiment
 
         tuning = [one for sets in config.experiment.features.values() for one in settings_of(sets)]
@@ -35,6 +35,7 @@ def run(config: Config) -> Iterator[str]:
 
 def classify_paper_sets(config: Config, keys: Iterable[str]) -> Iterator[str]:
     """The data sets of Fuad's Table 1, with the paper's settings wherever the user gave none."""
+    from netf_cli.commands.selection import experiment_of, shipped_config
     from netf_cli.experiments.papers import run
 
     paper = shipped_config("fuad_table_1")

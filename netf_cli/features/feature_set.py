@@ -39,3 +39,6 @@ class FeatureSet:
     """A set that has all of these columns, and more."""
     version: str = ""
     """That of an outside library whose releases may change the values, and so outdate the cache."""
+    view: Callable[..., Any] | None = None
+    """(series, seed, smooth, reach) -> what the default estimators take in place of the set at its
+    default settings: a callable with a `width`, from series to the columns of all channels."""

@@ -110,4 +110,11 @@ def _columns() -> Iterator[tuple[str, str]]:
 
 
 _COLUMNS = dict(_columns())
-INTERVALS = FeatureSet(_COLUMNS, _compute, (ZSCORE,), keeps_unit=True, readable=False)
+INTERVALS = FeatureSet(
+    _COLUMNS,
+    _compute,
+    (ZSCORE,),
+    keeps_unit=True,
+    readable=False,
+    view=lambda series, *_: CoarseIntervals(series),
+)

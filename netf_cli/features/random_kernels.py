@@ -181,7 +181,8 @@ def _feature_set(shape: bool) -> FeatureSet:
         )
     }
     compute, fit = partial(_compute, len(_statistics(shape))), partial(_fit, n_dilations, shape)
-    return FeatureSet(columns, compute, () if shape else (ZSCORE,), fit, readable=False)
+    settings, view = () if shape else (ZSCORE,), partial(MixedKernels, shape)
+    return FeatureSet(columns, compute, settings, fit, readable=False, view=view)
 
 
 KERNELS = _feature_set(shape=False)

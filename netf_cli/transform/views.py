@@ -114,13 +114,10 @@ class View:
             state |= {"_given": {}, "_smooth": False, "_reach": 1}
         vars(self).update(state)
 
-    def _source_for(self, series: Collection) -> "MixedKernels | CoarseIntervals | _WholeSet":
+    def _source_for(self, series: Collection) -> Any:
         name, seed, given = self.name, self._seed, self._given
-        usual = given == values_of(SETS[name].settings, {})
-        if usual and name in ("kernels", "shape-kernels"):
-            return MixedKernels(name == "shape-kernels", series, seed, self._smooth, self._reach)
-        if usual and name == "intervals":
-            return CoarseIntervals(series)
+        if (view := SETS[name].view) and given == values_of(SETS[name].settings, {}):
+            return view(series, seed, self._smooth, self._reach)
         states = fit_states(series, name, FeatureSettings(seed=seed, **given))
         return _WholeSet(name, len(series.channels), list(states.values()), given)
 

@@ -59,10 +59,11 @@ class _Task(NamedTuple):
 
 
 def run_step(step: Step, series: Collection, job: Job) -> Floats:
-    portable = job.portable or len(list(islice(job.cut(series), 2))) > 1
-    ((_, computed),) = run_steps(
-        [step], [series], job._replace(total=len(series), portable=portable)
-    )
+    if len(list(islice(job.cut(series), 2))) > 1:
+        job = job._replace(portable=True)
+    elif not job.threaded:
+        job = job._replace(n_jobs=job.n_jobs and 1)  # Even counting the cores takes time.
+    ((_, computed),) = run_steps([step], [series], job._replace(total=len(series)))
     return computed.values
 
 

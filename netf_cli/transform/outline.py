@@ -52,7 +52,7 @@ class Outline:
         longest_lag = max(1, np.median(series.lengths) // 4)
         self._lags = np.geomspace(1, longest_lag, _LAGS).round().astype(np.int64)
         self._filters = _filters(standardised(some))
-        table = np.concatenate(list(spread(self._measured, chunks(series), n_jobs)))
+        table = np.concatenate(list(spread(self._measured, list(chunks(series)), n_jobs)))
         self._weights = _weights(table)
         table *= self._weights
         return table

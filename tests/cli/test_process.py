@@ -44,7 +44,7 @@ def test_features_imports_only_what_it_uses(netf, series):
 @pytest.mark.parametrize(
     ("line", "unused"),
     [
-        ("classify --dist dtw --leave-one-out", {"sklearn", "scipy.linalg", "yaml.loader"}),
+        ("classify --dist dtw", {"sklearn", "scipy.linalg", "yaml.loader", "joblib"}),
         ("outliers", {"scipy.stats._stats_py", "numpy.f2py.f2py2e"}),
         ("graph", {"matplotlib.pyplot", "soupsieve.css_parser"}),
     ],

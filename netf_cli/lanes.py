@@ -145,6 +145,28 @@ def lane(_: Any, lanes: Any, index: Any) -> Any:
     return types.float64(_LANES, types.intp), emit
 
 
+@intrinsic
+def shifted(_: Any, lanes: Any, first: Any) -> Any:
+    """`first`, and then all lanes but the last."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.insert_element(
+            _shuffled(builder, args[0], [0, *range(WIDTH - 1)]), args[1], _INDEX(0)
+        )
+
+    return _LANES(_LANES, types.float64), emit
+
+
+@intrinsic
+def mirrored(_: Any, lanes: Any) -> Any:
+    """The lanes from last to first."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return _shuffled(builder, args[0], range(WIDTH - 1, -1, -1))
+
+    return _LANES(_LANES), emit
+
+
 Operation = Callable[[Any, Any, Any], Any]
 
 

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
 
-from netf_cli.parallel import memory, repeatable_algebra, scratch, spread, thread_count
+from netf_cli.parallel import memory, repeatable_algebra, scratch, spread, thread_count, with_help
 
 GIB = 1 << 30
 
@@ -124,3 +124,25 @@ def test_overlapping_fits_give_blas_its_threads_back():
         first_out.set()
         assert later.result() <= {1}
         assert blas_threads() == before
+
+
+def test_an_idle_thread_takes_over_a_part():
+    meeting = threading.Barrier(2, timeout=30)  # Only two parts at once get past it.
+    (results,) = spread(
+        lambda _: with_help(lambda part: (meeting.wait(), part)[1], "ab"), iter([0]), 2
+    )
+    assert results == ["a", "b"]
+
+
+@pytest.mark.parametrize("n_jobs", [1, 2, 3])
+def test_parts_nest_and_keep_their_order_among_busy_threads(n_jobs):
+    def task(base):
+        return with_help(lambda tens: with_help(lambda ones: base + tens + ones, [0, 1]), [0, 10])
+
+    expected = [[[base, base + 1], [base + 10, base + 11]] for base in range(0, 5000, 100)]
+    assert list(spread(task, range(0, 5000, 100), n_jobs)) == expected
+
+
+def test_a_part_that_fails_fails_its_task():
+    with pytest.raises(ZeroDivisionError):
+        list(spread(lambda _: with_help(lambda part: 1 / part, [1, 0, 2]), iter([0]), 2))

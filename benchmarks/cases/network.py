@@ -12,7 +12,6 @@ from benchmarks.case import Case, Contest, run_netf
 from benchmarks.characters import CHARACTERS, draw
 from netf_cli import datasets
 from netf_cli.collection import Collection
-from netf_cli.io.writing import series_table
 from netf_cli.simulate import PAPER_PROCESSES, simulate
 
 PEER = "ts2vg + igraph"
@@ -114,7 +113,7 @@ def _command(count, length, seed, scratch):
     from benchmarks import assembled
 
     series, source = draw("noise", count, length, seed), scratch / "series.parquet"
-    series_table(Collection.from_series(series)).to_parquet(source)
+    Collection.from_series(series).to_frame().to_parquet(source)
     ours, theirs = scratch / "ours.csv", scratch / "theirs.csv"
     return Contest(
         lambda: run_netf("features", source, "--jobs", 1, "--no-cache", "--out", ours),

@@ -1,10 +1,9 @@
-"""Redraw the pictures of algorithms.md: `python docs/pictures/draw.py`."""
+"""Redraw the picture of algorithms.md: `python docs/pictures/draw.py`."""
 
 from pathlib import Path
 
 import numpy as np
 from matplotlib.figure import Figure
-from scipy.sparse import eye_array
 
 import netf_cli as netf
 
@@ -30,23 +29,4 @@ def cuts():
     figure.savefig(HERE / "cuts.png", dpi=100)
 
 
-def blocks():
-    n = 5000
-    graph = netf.natural_visibility_graph(np.random.default_rng(0).normal(size=n))
-    step = graph.to_scipy() + eye_array(n)
-    reach = (step @ step @ step @ step).toarray() > 0
-    linked = step > 0
-    hub = linked.multiply(linked.sum(axis=1)).tocsr().argmax(axis=1)
-    by_hub = np.lexsort((hub, hub[hub], hub[hub[hub]]))
-    figure = Figure((8, 4), layout="constrained")
-    orders = {"by time": np.arange(n), "by hub": by_hub}
-    for axes, (name, order) in zip(figure.subplots(1, 2), orders.items(), strict=True):
-        used = reach[:, order].reshape(n, -1, 8).any(axis=2)
-        axes.imshow(used, cmap="Blues", aspect="auto", interpolation="nearest", vmax=1.2)
-        title = f"Entries {name}: {used.mean():.0%} of blocks held"
-        axes.set(title=title, xlabel="block of 8 entries", ylabel="node")
-    figure.savefig(HERE / "blocks.png", dpi=100)
-
-
 cuts()
-blocks()

@@ -8,6 +8,7 @@ from netf_cli.collection import Collection, Floats
 from netf_cli.features.feature_set import ZSCORE, FeatureSet
 from netf_cli.graphs import KINDS, limits
 from netf_cli.measures.network import NETF_NAMES, measure_series
+from netf_cli.parallel import with_help
 
 _MEANINGS = {
     "wnvg_degree": "small steps and open views between points",
@@ -35,11 +36,12 @@ def _compute(
     quantiles: int = limits.QUANTILES.default,
 ) -> Floats:
     limits.check_lengths(series)
-    blocks = []
-    for graph in graphs:
+
+    def measures(graph: str) -> Floats:
         settings = {"quantiles": quantiles} if graph == "qg" else {"zscore": zscore}
-        blocks.append(measure_series(KINDS[graph], series, NETF_NAMES, **settings))
-    return np.hstack(blocks)
+        return measure_series(KINDS[graph], series, NETF_NAMES, **settings)
+
+    return np.hstack(with_help(measures, graphs))
 
 
 def _feature_set(*graphs: str) -> FeatureSet:

@@ -12,13 +12,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from netf_cli.collection import Collection
 from netf_cli.errors import InputError
 from netf_cli.files import whole_file
 from netf_cli.io import apostrophes
@@ -55,24 +53,6 @@ def check_format(path: str | Path) -> None:
         raise InputError(f"{path}: a table's name must end in one of {', '.join(_WRITERS)}")
     if Path(path).is_dir():
         raise InputError(f"{path}: this is a folder, and a table needs a file's name")
-
-
-def series_table(collection: Collection) -> pd.DataFrame:
-    """One point a row: id, label, t, and a column for each channel.
-
-    >>> series_table(Collection.from_series([[5, 7]], labels=np.array(["up"])))
-       id label  t  value
-    0   0    up  0    5.0
-    1   0    up  1    7.0
-    """
-    labels = np.full(len(collection), None) if collection.labels is None else collection.labels
-    times = collection.times if collection.stamps is None else collection.stamps
-    columns = {
-        "id": pd.Series(collection.ids).array.repeat(collection.lengths),
-        "label": pd.Series(labels).array.repeat(collection.lengths),
-        "t": collection.positions() if times is None else times,
-    }
-    return pd.DataFrame(columns | dict(zip(collection.channels, collection.data, strict=True)))
 
 
 def _extension(path: Path) -> str:

@@ -10,6 +10,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from numba.extending import overload
 
 from netf_cli.jit import internals
 
@@ -19,6 +20,8 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 # it is called with; and it spares an unsigned index the test for counting from the end.
 signed: Callable[[Any], int] = np.int64  # type: ignore[assignment]
 unsigned: Callable[[Any], int] = np.uint64  # type: ignore[assignment]
+
+_OPTIONS: dict[str, Any] = {"no_cfunc_wrapper": True, "error_model": "numpy"}
 
 
 def kernel(function: Function) -> Function:
@@ -43,11 +46,22 @@ def inline(function: Function) -> Function:
     return _inner(function, _nrt=False, forceinline=True)
 
 
+def by_class(steps: dict[type, Callable[..., Any]]) -> Callable[..., Any]:
+    """One `inline` step that is whichever of these suits the named tuple that it gets first."""
+
+    def step(*_: Any) -> Any:
+        raise NotImplementedError("only kernels can call this")
+
+    options: Any = _OPTIONS | {"_nrt": False, "forceinline": True}
+    register = overload(step, jit_options=options, strict=False)
+    register(lambda first, *_: cast(Any, steps[first.instance_class]).py_func)
+    return step
+
+
 def _inner(function: Function, **options: Any) -> Function:
     return cast(Function, _compiled(function, no_cpython_wrapper=True, **options))
 
 
 def _compiled(function: Callable[..., Any], **options: Any) -> Any:
-    options |= {"no_cfunc_wrapper": True, "error_model": "numpy"}
     with internals.compiler_enabled():
-        return numba.njit(**options)(function)
+        return numba.njit(**options, **_OPTIONS)(function)

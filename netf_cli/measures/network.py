@@ -9,7 +9,7 @@ from netf_cli.collection import Collection, Floats, Ints
 from netf_cli.errors import InputError, unknown_name
 from netf_cli.graphs.batch import Batch, arcs_of, edges_of
 from netf_cli.graphs.graph import Kind
-from netf_cli.graphs.limits import TOO_MUCH_WALKING, TooLarge
+from netf_cli.graphs.limits import TooLarge
 from netf_cli.graphs.links import Nodes, both_ways
 from netf_cli.jit import kernel
 from netf_cli.measures.clustering import transitivity
@@ -17,8 +17,8 @@ from netf_cli.measures.degrees import assortativity_and_entropy, mean_strength
 from netf_cli.measures.paths.horizontal import horizontal_path_length
 from netf_cli.measures.paths.natural import natural_path_length
 from netf_cli.measures.reach import path_measures
-from netf_cli.measures.walktrap.communities import walktrap
-from netf_cli.measures.walktrap.pages import Pool, pool_for
+from netf_cli.measures.walktrap.communities import find_communities
+from netf_cli.parallel import with_help
 
 NETF_NAMES = ("degree", "path_length", "communities", "clustering", "modularity")
 MAX_SEARCH = 10**11
@@ -39,12 +39,10 @@ def measure(batch: Batch, names: Sequence[str], paths: str = "search") -> Floats
         fills["path_length",] = PATHS[paths]
     if _SEARCHED in fills and np.diff(batch.bounds, axis=0).prod(axis=1).max() > MAX_SEARCH:
         raise too_slow([name for name in _SEARCHED if name in names], MAX_SEARCH)
-    found: dict[str, Floats] = {}
-    for own, fill in fills.items():
-        rows = np.zeros((len(batch.bounds) - 1, len(own)))
-        fill(batch, rows)
-        found |= dict(zip(own, rows.T, strict=True))
-    return np.column_stack([found[name] for name in names])
+    rows = {own: np.zeros((len(batch.bounds) - 1, len(own))) for own in fills}
+    with_help(lambda own: fills[own](batch, rows[own]), list(fills))
+    columns = [name for own in rows for name in own]
+    return np.hstack(list(rows.values()))[:, [columns.index(name) for name in names]]
 
 
 def too_slow(names: Sequence[str], limit: int) -> InputError:
@@ -81,31 +79,14 @@ def communities_of(batch: Batch) -> Ints:
     from scipy.sparse.csgraph import connected_components
 
     n_nodes, rows = len(batch.links.start) - 1, np.zeros((1, 2))
-    merges = _communities(batch, rows)[: n_nodes - int(rows[0, 0])]
+    merges = _communities(batch, rows)
     merged = coo_array((np.ones(len(merges)), tuple(merges.T)), (n_nodes, n_nodes))
     labels: Ints = connected_components(merged, directed=False)[1].astype(np.int64)
     return labels
 
 
 def _communities(batch: Batch, rows: Floats) -> Nodes:
-    with pool_for(int(np.diff(batch.bounds[:, 0]).max()) - 1) as pool:
-        n_done, merges = _walk(_walkable(batch), rows, pool)
-    if n_done < len(rows):
-        raise TooLarge(TOO_MUCH_WALKING, n_done)
-    return merges
-
-
-@kernel
-def _walk(batch: Batch, rows: Floats, pool: Pool) -> tuple[int, Nodes]:
-    """How many graphs it finished before one that would take too long, and the last's merges."""
-    merges = np.empty((0, 2), np.uint32)
-    for index in range(len(rows)):
-        edges = edges_of(batch, index)
-        count, modularity, merges = walktrap(arcs_of(batch, index), edges, both_ways(edges), pool)
-        if count == 0:
-            return index, merges
-        rows[index, 0], rows[index, 1] = count, modularity
-    return len(rows), merges
+    return find_communities(_walkable(batch), rows)
 
 
 @kernel

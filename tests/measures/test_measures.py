@@ -4,7 +4,7 @@ import pytest
 import netf_cli as netf
 from netf_cli.collection import Collection, in_median_steps
 from netf_cli.features.netf import NETF, QG
-from netf_cli.measures.walktrap import pages
+from netf_cli.parallel import scratch
 from tests.graphs.naive import SHAPES, TIE_FREE
 from tests.measures.naive import igraph_measures
 
@@ -43,13 +43,13 @@ def test_measures_at_uneven_times_equal_igraphs(shape, length):
         assert ours[row] == pytest.approx(igraph_measures(build(y, t).to_igraph()), rel=1e-10)
 
 
-def test_series_that_share_a_pool_do_not_affect_each_other():
+def test_series_that_share_memory_do_not_affect_each_other():
     rng = np.random.default_rng(8)
     series = [make(rng, length) for make in SHAPES.values() for length in (600, 2, 70)]
     together = NETF.compute(Collection.from_series(series))
     for y, row in zip(series, together, strict=True):
-        with pages.pool_for(2) as pool:
-            pool.entries[:] = np.nan
+        with scratch(1 << 20) as memory:
+            memory[:] = 255
         assert np.array_equal(measures(y).ravel(), row)
 
 
@@ -60,15 +60,6 @@ def test_any_number_of_quantiles(length, quantiles):
     y = np.random.default_rng(3).normal(size=length)
     ours = QG.compute(Collection.from_series([y]), quantiles=quantiles)[0]
     assert ours == pytest.approx(igraph_measures(netf.quantile_graph(y, quantiles).to_igraph()))
-
-
-@pytest.mark.parametrize("shape", ["noise", "walk", "counts"])
-@pytest.mark.parametrize("pool_bytes", [60_000, 2_000_000])
-def test_vectors_that_find_no_room_are_walked_again(shape, pool_bytes, monkeypatch):
-    y = SHAPES[shape](np.random.default_rng(4), 1500)
-    with_room = measures(y)
-    monkeypatch.setattr(pages, "_POOL_BYTES", pool_bytes)
-    assert measures(y) == pytest.approx(with_room, rel=1e-12)
 
 
 @pytest.mark.parametrize("shape", ["counts", "plateaus", "steps"])

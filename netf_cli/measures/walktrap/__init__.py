@@ -1,6 +1,6 @@
 """Walktrap (Pons and Latapy 2005), with the merge order and modularity curve that igraph gives.
 
-`walk` spreads the random walks, `vectors` holds where they end, `costs` turns those into merge
-costs, and `merge` joins adjacent `pairs` of communities in the order of the `queue`. Where the
-`forecast` says that the vectors would be long, `cells` tries to give them in fewer entries.
+`merge` joins adjacent `pairs` of communities in the order of the `queue`. It asks for the distances
+between communities, which `communities` gets in the cheapest of three ways: from `factors` of the
+`chain`'s matrix, from a `table` of all vectors, or from a `walk` for each distance.
 """

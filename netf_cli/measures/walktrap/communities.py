@@ -1,95 +1,102 @@
-"""Walktrap from a graph to its number of communities and their modularity."""
+"""Walktrap on a batch of graphs, each by the way to its distances that is forecast to be cheapest.
 
-import math
+The unit of work is the *step*: one multiplication in one of the processor's lanes. The other
+constants here are what each part was measured to cost in that unit.
+"""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from netf_cli.collection import Floats
-from netf_cli.graphs.limits import MAX_WALK_STEPS
-from netf_cli.graphs.links import Links, Nodes
-from netf_cli.jit import allocating, routine
-from netf_cli.measures.walktrap.cells import gather_by_cells
-from netf_cli.measures.walktrap.costs import gather_by_nodes, new_costs, products_to_costs
-from netf_cli.measures.walktrap.forecast import forecast
-from netf_cli.measures.walktrap.merge import best_cut
-from netf_cli.measures.walktrap.pages import Pool
-from netf_cli.measures.walktrap.pairs import new_pairs
-from netf_cli.measures.walktrap.queue import new_queue
-from netf_cli.measures.walktrap.walk import new_walk
+from netf_cli.graphs import limits
+from netf_cli.graphs.batch import Batch
+from netf_cli.graphs.links import Nodes
+from netf_cli.measures.walktrap import ways
+from netf_cli.measures.walktrap.factors.sweep import sweep_size
+from netf_cli.measures.walktrap.factors.trails import trails_size
+from netf_cli.measures.walktrap.merge import Cut
+from netf_cli.measures.walktrap.table import table_size
+from netf_cli.parallel import scratch, scratch_budget
 
-_SAFE = 1e100
-
-
-@allocating
-def walktrap(arcs: Links, edges: Links, graph: Links, pool: Pool) -> tuple[int, float, Nodes]:
-    """The number of communities and their modularity, and the merges that lead there.
-
-    `arcs` is the graph as given, `edges` the same without loops and directions, and `graph` those
-    edges both ways. A merge is a row (kept, gone) of two communities' first nodes, and only the
-    first `n_nodes - count` rows count. Past the limit of steps, the count is 0.
-    """
-    factor = _into_safe_range(arcs.weight)
-    if factor != 1.0:
-        arcs, edges, graph = _scaled(arcs, factor), _scaled(edges, factor), _scaled(graph, factor)
-    loop, strength, total = _loops_and_strengths(arcs)
-    costs = new_costs(new_walk(graph, loop, strength), pool)
-    cost, merges = np.zeros(len(edges.target), np.float64), np.empty((len(loop), 2), np.uint32)
-    steps, fits, to_beat = forecast(costs)
-    if not (to_beat and gather_by_cells(costs, edges, cost, min(to_beat, MAX_WALK_STEPS))):
-        if steps > MAX_WALK_STEPS:
-            return 0, np.nan, merges
-        gather_by_nodes(costs, edges, cost, fits)
-    products_to_costs(costs, edges, cost)
-    pairs, queue = new_pairs(edges, graph, cost), new_queue(len(loop))
-    count, modularity = best_cut(pairs, queue, costs, strength, total, merges)
-    return count, modularity, merges
+_PER_TABLE_ENTRY, _PER_EDGE_AND_COLUMN = 40, 8
+_PER_PLAN, _PER_PLANNED_NODE = 2e6, 1e4
+_PER_PRODUCT = 50  # Of two series.
+_PER_MARK = 1000
+_PER_SWEPT_PAIR = 1000
+_PER_LINK = 50
+_FILL = 3  # A visibility graph's factors have at most about twice its entries.
+_ALWAYS_AT_HAND = 8 << 20  # Numbers, for which it is not worth asking how much memory is free.
 
 
-@routine
-def _into_safe_range(weights: Floats) -> float:
-    """A power of two that keeps sums and inverses of the weights from overflow and underflow.
-
-    Only their ratios matter. Jumps near the largest float give weights below the least normal one.
-    """
-    lightest, heaviest = np.inf, 0.0
-    for weight in weights:
-        lightest, heaviest = min(lightest, weight or np.inf), max(heaviest, weight)
-    if lightest > 1.0 / _SAFE and heaviest < _SAFE:
-        return 1.0
-    middle = (math.frexp(lightest)[1] + math.frexp(heaviest)[1]) // 2
-    return math.ldexp(1.0, min(-middle, 1000))
+class _Way(NamedTuple):
+    steps: float
+    size: int
+    """The numbers that it needs room for."""
+    run: Callable[[Floats], Cut]
 
 
-@allocating
-def _scaled(links: Links, factor: float) -> Links:
-    weight = np.empty(len(links.weight), np.float64)
-    for link in range(len(weight)):
-        weight[link] = links.weight[link] * factor
-    return Links(links.start, links.target, weight)
+def find_communities(batch: Batch, rows: Floats) -> Nodes:
+    """Fill each graph's row with the count and the modularity. Returns a lone graph's merges."""
+    n_nodes, n_edges = (np.diff(batch.bounds, axis=0) - [1, 0]).T
+    is_small = (_table_steps(n_nodes, n_edges) < _least_factor_steps(n_nodes, n_edges)) & (
+        table_size(n_nodes) < _ALWAYS_AT_HAND
+    )
+    if is_small.any():
+        with scratch(8 * table_size(n_nodes[is_small].max())) as memory:
+            merges = ways.by_table(batch, np.flatnonzero(is_small), memory.view(float), rows)
+    for index in np.flatnonzero(~is_small).tolist():
+        way = _cheapest(batch, index, int(n_nodes[index]), int(n_edges[index]))
+        with scratch(8 * way.size) as memory:
+            rows[index, 0], rows[index, 1], merges = way.run(memory.view(float))
+    return merges
 
 
-@allocating
-def _loops_and_strengths(arcs: Links) -> tuple[Floats, Floats, float]:
-    """Each node's loop in the walk, each node's strength without loops, and the total weight.
+def _table_steps(n_nodes: Any, n_edges: Any) -> Any:
+    return 1.0 * n_nodes * (_PER_TABLE_ENTRY * n_nodes + _PER_EDGE_AND_COLUMN * n_edges)
 
-    A loop weighs double in the walk, and each node gets one more of its arcs' mean weight.
-    """
-    n_nodes = len(arcs.start) - 1
-    loop, strength = np.zeros(n_nodes, np.float64), np.zeros(n_nodes, np.float64)
-    degree = np.zeros(n_nodes, np.uint32)
-    total = 0.0
-    for node in range(n_nodes):
-        for arc in range(arcs.start[node], arcs.start[node + 1]):
-            other, weight = arcs.target[arc], arcs.weight[arc]
-            total += weight
-            degree[node] += 1
-            degree[other] += 1
-            if other == node:
-                loop[node] += 2.0 * weight
-            else:
-                strength[node] += weight
-                strength[other] += weight
-    for node in range(n_nodes):
-        weight = strength[node] + loop[node]
-        loop[node] += weight / degree[node] if weight else 1.0
-    return loop, strength, total
+
+def _least_factor_steps(n_nodes: Any, n_edges: Any) -> Any:
+    """Even if elimination added no entry."""
+    return _PER_PLAN + _PER_PLANNED_NODE * n_nodes + 4.0 * _PER_PRODUCT * n_edges**2 / n_nodes
+
+
+def _cheapest(batch: Batch, index: int, n_nodes: int, n_edges: int) -> _Way:
+    table = _Way(
+        _table_steps(n_nodes, n_edges), table_size(n_nodes), partial(_by_table, batch, index)
+    )
+    found = [table] if _is_possible(table) else []
+    to_beat = table.steps if found else limits.MAX_WALK_STEPS
+    if to_beat > _least_factor_steps(n_nodes, n_edges):
+        found += filter(_is_possible, _by_factors(batch, index, n_nodes + n_edges, to_beat))
+    if not found:
+        steps = _PER_LINK * ways.sample_walks(batch, index) * (n_edges + 3 * n_nodes)
+        found += filter(_is_possible, [_Way(steps, 0, lambda _: ways.by_walks(batch, index))])
+    if not found:
+        raise limits.TooLarge(limits.TOO_MUCH_WALKING, index)
+    return min(found, key=lambda way: way.steps)
+
+
+def _is_possible(way: _Way) -> bool:
+    fits = way.size < _ALWAYS_AT_HAND or 8 * way.size <= scratch_budget()
+    return fits and way.steps <= limits.MAX_WALK_STEPS
+
+
+def _by_table(batch: Batch, index: int, memory: Floats) -> Cut:
+    rows = np.zeros((index + 1, 2))
+    merges = ways.by_table(batch, np.array([index]), memory, rows)
+    return Cut(rows[index, 0], rows[index, 1], merges)
+
+
+def _by_factors(batch: Batch, index: int, n_entries: int, to_beat: float) -> Iterator[_Way]:
+    most_pairs = to_beat / _PER_PRODUCT
+    tree, fronts = ways.plan_factors(batch, index, True, _FILL * n_entries, most_pairs)
+    if fronts.n_pairs == np.inf:
+        tree, fronts = ways.plan_factors(batch, index, False, scratch_budget() // 128, most_pairs)
+    n_products = fronts.n_pairs / 2 + len(fronts.desk) * tree.n_marks / len(tree.node)
+    plan = batch, index, tree, fronts
+    yield _Way(_PER_SWEPT_PAIR * fronts.n_pairs, sweep_size(fronts), partial(ways.by_sweeps, *plan))
+    steps = _PER_PRODUCT * n_products + _PER_MARK * tree.n_marks
+    yield _Way(steps, trails_size(tree, fronts), partial(ways.by_trails, *plan))

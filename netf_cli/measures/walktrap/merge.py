@@ -1,76 +1,87 @@
 """Merge adjacent communities, cheapest first, and follow the modularity.
 
-The queue holds each community for the cheapest pair that it owns. Losing a pair only makes that
-dearer, so a stale entry can wait until it comes up. So can an estimated cost, and Walktrap's result
-depends on that.
+Merging A and B costs |A||B| / (|A| + |B|) times the squared distance between their mean vectors.
+Losing a pair only makes a community's cheapest dearer, so a stale entry in the queue can wait until
+it comes up. So can an estimated cost, and Walktrap's result depends on that.
 """
+
+from typing import NamedTuple
+
+import numpy as np
 
 from netf_cli.collection import Floats
 from netf_cli.graphs.links import Nodes
-from netf_cli.jit import inline, routine, signed, unsigned
-from netf_cli.measures.walktrap.costs import Costs, exact_cost, join
-from netf_cli.measures.walktrap.pairs import NOBODY, Pairs, merge_pairs
-from netf_cli.measures.walktrap.queue import EMPTY, Queue, front, is_empty, key_of, requeue
+from netf_cli.jit import allocating, by_class, routine, signed
+from netf_cli.measures.walktrap import table, walk
+from netf_cli.measures.walktrap.chain import Weights
+from netf_cli.measures.walktrap.factors import sweep, trails
+from netf_cli.measures.walktrap.pairs import NOBODY, Pairs, merge_pairs, new_pairs
+from netf_cli.measures.walktrap.queue import Queue, front, is_empty, new_queue, remove, requeue
 
 _NINE_DECIMALS = 1e9  # Modularities that agree this far tie, and the first of them is the peak.
 
+Distances = table.Table | sweep.Sweep | trails.Trails | walk.Walk
+_WAYS = {table.Table: table, sweep.Sweep: sweep, trails.Trails: trails, walk.Walk: walk}
+_distance = by_class({kind: module.distance for kind, module in _WAYS.items()})
+_join = by_class({kind: module.join for kind, module in _WAYS.items()})
+
+
+class Cut(NamedTuple):
+    """Where the modularity first peaks."""
+
+    n_communities: int
+    modularity: float
+    merges: Nodes
+    """A row (kept, gone) of two communities' first nodes for each merge that leads there."""
+
+
+@allocating
+def best_cut(weights: Weights, squares: Floats, distances: Distances) -> Cut:
+    """`squares` has each edge's squared distance. The weights and the distances are used up."""
+    n_nodes, pairs = len(weights.of_node), new_pairs(weights.edges, squares)
+    size, merges = np.ones(n_nodes, np.float64), np.empty((n_nodes, 2), np.uint32)
+    n_merges, best = _merge(pairs, new_queue(pairs), distances, size, weights.of_node, merges)
+    return Cut(n_nodes - n_merges, best, merges[:n_merges])
+
 
 @routine
-def best_cut(
-    pairs: Pairs, queue: Queue, costs: Costs, strength: Floats, total: float, merges: Nodes
+def _merge(
+    pairs: Pairs, queue: Queue, distances: Distances, size: Floats, share: Floats, merges: Nodes
 ) -> tuple[int, float]:
-    """The number of communities, and the modularity, where the curve first peaks.
-
-    `strength` leaves loops out, and is used up. `total` counts each edge and loop once.
-    The modularity is the share of weight inside communities, less the share expected there.
-    Each merge fills a row of `merges` with the community that is kept and the one that is gone.
-    """
-    n_left = best_count = len(strength)
+    """The modularity is the share of weight inside communities, less the share expected there."""
     inner = expected = most_inner = best = 0.0
-    best_rounded = 0
-    share = strength
-    for node in range(n_left):
-        share[node] = 0.5 * strength[node] / total
+    n_merges = n_to_best = best_rounded = 0
+    for node in range(len(size)):
         expected += share[node] ** 2
         most_inner += share[node]
-        _queue_cheapest(pairs, queue, node)
+        requeue(queue, pairs, node)
     vacant = 2 * len(pairs.records)
     # The expected share only grows, so stop once even all weight inside could not beat the best.
     while not is_empty(queue) and most_inner - expected > best:
         community = front(queue)
         pair = pairs.records[queue.pair[community]]
-        if pair.owner != community:  # A neighbour has merged since, and took the pair.
-            _queue_cheapest(pairs, queue, community)
+        other = signed(pair.other)
+        if pair.owner != community:
+            pass  # A neighbour has merged since, and took the pair.
         elif not pair.exact:
-            pair.cost, pair.exact = exact_cost(costs, community, signed(pair.other)), True
-            _queue_cheapest(pairs, queue, community)
+            square = _distance(distances, community, size[community], other, size[other])
+            pair.cost = square * size[community] * size[other] / (size[community] + size[other])
+            pair.exact = True
         else:
-            kept, gone = min(community, pair.other), max(community, pair.other)
+            community, gone = min(community, other), max(community, other)
             pair.owner = NOBODY
-            vacant = merge_pairs(pairs, costs.size, kept, gone, pair.cost, vacant)
-            join(costs, kept, gone)
-            requeue(queue, gone, signed(EMPTY))
-            _queue_cheapest(pairs, queue, kept)
+            vacant = merge_pairs(pairs, size, community, gone, pair.cost, vacant)
+            _join(distances, community, gone)
+            remove(queue, gone)
+            size[community] += size[gone]
 
-            inner += pair.weight / total
-            expected += 2.0 * share[kept] * share[gone]
-            share[kept] += share[gone]
-            merges[len(share) - n_left, 0], merges[len(share) - n_left, 1] = kept, gone
-            n_left -= 1
+            inner += pair.weight
+            expected += 2.0 * share[community] * share[gone]
+            share[community] += share[gone]
+            merges[n_merges, 0], merges[n_merges, 1] = community, gone
+            n_merges += 1
             rounded = round((inner - expected) * _NINE_DECIMALS)
             if rounded > best_rounded:
-                best_count, best, best_rounded = n_left, inner - expected, rounded
-    return best_count, best
-
-
-@inline
-def _queue_cheapest(pairs: Pairs, queue: Queue, community: int) -> None:
-    """Queue a community for its cheapest own pair; of equals, the first in its list."""
-    first, least = pairs.first[community], EMPTY
-    for index in range(pairs.stop[community] - first):
-        pair = pairs.records[pairs.lists[unsigned(first + index)]]
-        key = key_of(queue, pair.cost, index)
-        least = min(least, key if pair.owner == community else EMPTY)
-    if least != EMPTY:
-        queue.pair[community] = pairs.lists[first + (least & queue.index_mask)]
-    requeue(queue, community, least)
+                n_to_best, best, best_rounded = n_merges, inner - expected, rounded
+        requeue(queue, pairs, community)
+    return n_to_best, best

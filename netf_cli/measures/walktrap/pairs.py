@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from netf_cli.collection import Floats, Ints
 from netf_cli.graphs.links import Links, Nodes
-from netf_cli.jit import allocating, inline, routine
+from netf_cli.jit import allocating, inline, routine, unsigned
 
 NOBODY = -1
 _PAIR = np.dtype(
@@ -33,30 +33,37 @@ class Pairs(NamedTuple):
     """Community c's pairs are `lists[first[c]:stop[c]]`. Only one half is in use at a time."""
     first: Ints
     stop: Ints
+    is_ranked: NDArray[np.bool_]
+    """Per community, whether the queue has ranked its list since it was last written."""
     pair_with: Nodes
     """Scratch: per neighbour of a merging community, the pair plus 1."""
 
 
 @allocating
-def new_pairs(edges: Links, graph: Links, cost: Floats) -> Pairs:
-    """A pair for each edge. The lists take the first two places for each."""
-    n_nodes, n_edges = len(edges.start) - 1, len(cost)
+def new_pairs(edges: Links, squares: Floats) -> Pairs:
+    """A pair for each edge, from its squared distance. The lists take two places for each."""
+    n_nodes, n_edges = len(edges.start) - 1, len(squares)
     pairs = Pairs(
         np.empty(n_edges, _PAIR),
         np.empty(2 * (4 * n_edges + n_nodes), np.uint32),
         np.empty(n_nodes, np.int64),
-        np.empty(n_nodes, np.int64),
+        np.zeros(n_nodes, np.int64),
+        np.zeros(n_nodes, np.bool_),
         np.zeros(n_nodes, np.uint32),
     )
+    for earlier in edges.target:
+        pairs.stop[earlier] += 1
+    vacant = 0
     for node in range(n_nodes):
-        pairs.first[node] = pairs.stop[node] = graph.start[node]
+        pairs.first[node], n_later = vacant, pairs.stop[node]
         for edge in range(edges.start[node], edges.start[node + 1]):
             pair, other = pairs.records[edge], edges.target[edge]
-            pair.cost, pair.weight, pair.exact = cost[edge], edges.weight[edge], True
+            pair.cost, pair.weight, pair.exact = 0.5 * squares[edge], edges.weight[edge], True
             pair.owner, pair.other = node, other
-            pairs.lists[pairs.stop[node]] = pairs.lists[pairs.stop[other]] = edge
-            pairs.stop[node] += 1
+            pairs.lists[unsigned(vacant)] = pairs.lists[unsigned(pairs.stop[other])] = edge
             pairs.stop[other] += 1
+            vacant += 1
+        pairs.stop[node], vacant = vacant, vacant + n_later
     return pairs
 
 
@@ -80,6 +87,7 @@ def merge_pairs(pairs: Pairs, size: Floats, kept: int, gone: int, cost: float, v
         pair.exact &= pair.touches_both
         pairs.pair_with[other] = 0
     pairs.first[kept], pairs.stop[kept], pairs.stop[gone] = first, vacant, pairs.first[gone]
+    pairs.is_ranked[kept] = False
     return vacant
 
 
@@ -121,5 +129,5 @@ def _move_lists(pairs: Pairs, vacant: int) -> int:
         for number in numbers:
             pairs.lists[vacant] = number
             vacant += pairs.records[number].owner != NOBODY
-        pairs.stop[community] = vacant
+        pairs.stop[community], pairs.is_ranked[community] = vacant, False
     return vacant

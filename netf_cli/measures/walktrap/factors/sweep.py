@@ -1,0 +1,238 @@
+"""The distance between two communities, by a sweep up the tree from their members.
+
+With x positive at the members of one and negative at those of the other, the squared distance is
+xᵀ S⁸ x. Each node in turn adds its own part of that, and sends its amount on to its front. Once all
+that is left lies in one column, whose nodes are all linked, the inverse gives the rest.
+
+A subtree that lies in one community always sends the same. So its root stores that in place of its
+factors, is *whole* from then on, and stands for the subtree in the community's list.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from netf_cli import lanes
+from netf_cli.collection import Floats
+from netf_cli.graphs.links import Nodes
+from netf_cli.jit import allocating, inline, routine, signed, unsigned
+from netf_cli.lanes import WIDTH, load, mirrored, splat, store
+from netf_cli.measures.walktrap.chain import Chain, apart
+from netf_cli.measures.walktrap.factors.elimination import eliminate, invert, room_to_work
+from netf_cli.measures.walktrap.factors.fronts import Fronts, Rising
+from netf_cli.measures.walktrap.factors.order import Tree
+from netf_cli.measures.walktrap.factors.series import LAST, Series, lowered, times
+
+_NODE = np.dtype(
+    [
+        ("scale", "f8"),  # Of a whole node, its subtree's part of the square instead.
+        ("share", "f8"),  # In the sweep at hand, its community's; otherwise 0.
+        ("start", "u4"),
+        ("stop", "u4"),  # Of its column.
+        ("parent", "u4"),
+        ("first", "u4"),  # Of its subtree.
+        ("next", "u4"),  # In its community's list.
+        ("whole", "?"),
+    ],
+    align=True,
+)
+
+
+class Sweep(NamedTuple):
+    factors: Floats
+    inverse: Floats
+    entry_node: Nodes
+    desk: Nodes
+    nodes: NDArray[Any]
+    """By place."""
+    head: Nodes
+    """Per community, the first of its list, in which places rise up to the number of nodes."""
+    listed: Nodes
+    """Scratch: two communities' lists as one."""
+    amounts: Floats
+    """Per desk, a series. All are zero between sweeps."""
+    seated: Nodes
+    """Scratch: per desk, the node whose amount it holds."""
+
+
+def sweep_size(fronts: Fronts) -> int:
+    """The numbers that `new_sweep` needs room for."""
+    return 2 * len(fronts.desk) * WIDTH + room_to_work(fronts.n_desks)
+
+
+@allocating
+def new_sweep(chain: Chain, tree: Tree, fronts: Fronts, memory: Floats, squares: Floats) -> Sweep:
+    """`squares` gets each edge's squared distance."""
+    n_nodes, size = len(tree.node), len(fronts.desk) * WIDTH
+    nodes, head = np.empty(n_nodes + 1, _NODE), np.empty(n_nodes, np.uint32)
+    for place in range(n_nodes):
+        node, head[tree.node[place]] = nodes[place], place
+        node.scale, node.share, node.whole = chain.scale[tree.node[place]], 0.0, False
+        node.start, node.stop = fronts.start[place], fronts.start[place + 1]
+        node.parent, node.first, node.next = tree.parent[place], tree.first[place], n_nodes
+    nodes[n_nodes].first = 0
+    sweep = Sweep(
+        memory[:size],
+        memory[size : 2 * size],
+        fronts.node,
+        fronts.desk,
+        nodes,
+        head,
+        np.empty(n_nodes + 1, np.uint32),
+        lanes.aligned(np.zeros((fronts.n_desks + 1) * WIDTH, np.float64)),
+        np.zeros(fronts.n_desks, np.uint32),
+    )
+    eliminate(chain, tree, fronts, sweep.factors, memory[2 * size :])
+    invert(fronts, sweep.factors, sweep.inverse, memory[2 * size :])
+    _fill_squares(sweep, fronts.rising, squares)
+    return sweep
+
+
+@routine
+def _fill_squares(sweep: Sweep, rising: Rising, squares: Floats) -> None:
+    inverse, entry_at = sweep.inverse, sweep.seated
+    for place in range(len(sweep.nodes) - 1):
+        node = sweep.nodes[place]
+        own = node.scale**2 * inverse[unsigned(node.start * WIDTH + LAST)]
+        for entry in range(node.start, node.stop):
+            entry_at[sweep.desk[entry]] = entry
+        for edge in rising.edge[rising.start[place] : rising.start[place + 1]]:
+            other = sweep.nodes[rising.ancestor[edge]]
+            both = own + other.scale**2 * inverse[unsigned(other.start * WIDTH + LAST)]
+            walks = inverse[unsigned(entry_at[sweep.desk[other.start]] * WIDTH + LAST)]
+            squares[edge] = apart(both, node.scale * other.scale * walks)
+
+
+@inline
+def distance(sweep: Sweep, one: int, size: float, other: int, other_size: float) -> float:
+    """Squared, between the mean vectors of two adjacent communities of these sizes."""
+    nodes, listed = sweep.nodes, sweep.listed
+    n_listed = _list_both(sweep, one, 1.0 / size, other, -1.0 / other_size)
+    place, n_passed, square = listed[0], 0, splat(0.0)
+    while True:
+        node = nodes[place]
+        n_passed += place == listed[unsigned(n_passed)]
+        following = listed[unsigned(n_passed)]
+        is_below_all = (node.first <= listed[0]) & (nodes[following].first <= place)
+        if is_below_all and not node.whole and _n_in_front(sweep, node) == n_listed - n_passed:
+            break
+        square += _send(sweep, node, node.share)
+        place = min(node.parent, following)
+    square += _rest(sweep, nodes[place])
+    for place in listed[:n_listed]:
+        nodes[place].share = 0.0
+    return max(lanes.total(square), 0.0)
+
+
+@inline
+def join(sweep: Sweep, kept: int, gone: int) -> None:
+    nodes, listed = sweep.nodes, sweep.listed
+    n_kept = 0
+    for index in range(_list_both(sweep, kept, 0.0, gone, 0.0)):
+        place = listed[unsigned(n_kept)] = listed[unsigned(index)]
+        node, covered, n_before = nodes[place], signed(place), n_kept
+        while n_before and _is_next_child(sweep, listed[unsigned(n_before - 1)], place, covered):
+            n_before -= 1
+            covered = signed(nodes[listed[unsigned(n_before)]].first)
+        if n_before < n_kept and covered == node.first:
+            _make_whole(sweep, listed[n_before : n_kept + 1])
+            listed[unsigned(n_before)], n_kept = place, n_before
+        n_kept += 1
+    sweep.head[kept], listed[n_kept] = listed[0], len(nodes) - 1
+    for index in range(n_kept):
+        nodes[listed[index]].next = listed[index + 1]
+
+
+@inline
+def _is_next_child(sweep: Sweep, place: np.uint32, parent: np.uint32, covered: int) -> bool:
+    """Whether this is a child that stands for all of its subtree, and that ends at `covered`."""
+    node = sweep.nodes[place]
+    return (place + 1 == covered) & (node.parent == parent) & (node.whole | (node.first == place))
+
+
+@inline
+def _list_both(sweep: Sweep, one: int, share: float, other: int, other_share: float) -> int:
+    """List the members of both in order, and give them their shares. Returns how many they are."""
+    left, right, n_listed = sweep.head[one], sweep.head[other], 0
+    while left != right:
+        is_left = left < right
+        place = sweep.listed[unsigned(n_listed)] = min(left, right)
+        node = sweep.nodes[place]
+        node.share = share if is_left else other_share
+        left, right = (node.next if is_left else left), (right if is_left else node.next)
+        n_listed += 1
+    sweep.listed[n_listed] = left
+    return n_listed
+
+
+@inline
+def _n_in_front(sweep: Sweep, node: Any) -> int:
+    count = 0
+    for entry in range(np.uint32(node.start + 1), node.stop):
+        count += sweep.nodes[sweep.entry_node[entry]].share != 0.0
+    return count
+
+
+@inline
+def _send(sweep: Sweep, node: Any, share: float) -> Series:
+    """Send a node's amount to its front. Returns its part of the square, as the sum of lanes."""
+    amounts, factors = sweep.amounts, sweep.factors
+    if node.whole:
+        for entry in range(np.uint32(node.start + 1), node.stop):
+            at = sweep.desk[entry] * WIDTH
+            store(amounts, at, load(amounts, at) + splat(share) * load(factors, entry * WIDTH))
+        return lowered(splat(0.0), share * share * node.scale)
+    low, square = _take(sweep, node, share, factors)
+    for entry in range(np.uint32(node.start + 1), node.stop):
+        at = sweep.desk[entry] * WIDTH
+        store(amounts, at, load(amounts, at) + times(low, factors, entry))
+    return square
+
+
+@inline
+def _take(sweep: Sweep, node: Any, share: float, walks: Floats) -> tuple[Series, Series]:
+    """Clear a node's desk. Returns its amount u, and the term in z⁸ of u² (1 + its `walks`)."""
+    at, constant = sweep.desk[node.start] * WIDTH, share * node.scale
+    high = load(sweep.amounts, at)
+    store(sweep.amounts, at, splat(0.0))
+    low = lowered(high, constant)
+    square = mirrored(low) * (high + times(low, walks, node.start))
+    return low, square + lowered(splat(0.0), constant * lanes.lane(high, LAST))
+
+
+@inline
+def _rest(sweep: Sweep, top: Any) -> Series:
+    """The part of the square that the nodes of one column have, alone and in pairs."""
+    amounts, square = sweep.amounts, splat(0.0)
+    for entry in range(top.start, top.stop):
+        node = sweep.nodes[sweep.entry_node[entry]]
+        low, own = _take(sweep, node, node.share, sweep.inverse)
+        store(amounts, sweep.desk[entry] * WIDTH, mirrored(low))
+        sweep.seated[sweep.desk[entry]] = sweep.entry_node[entry]
+        square += own
+    for entry in range(top.start, top.stop):
+        node = sweep.nodes[sweep.entry_node[entry]]
+        low = mirrored(load(amounts, sweep.desk[entry] * WIDTH))
+        if lanes.any_bit(low):
+            for pair in range(np.uint32(node.start + 1), node.stop):
+                if sweep.seated[sweep.desk[pair]] == sweep.entry_node[pair]:
+                    far = load(amounts, sweep.desk[pair] * WIDTH)
+                    square += times(low + low, sweep.inverse, pair) * far
+    for entry in range(top.start, top.stop):
+        store(amounts, sweep.desk[entry] * WIDTH, splat(0.0))
+    return square
+
+
+@inline
+def _make_whole(sweep: Sweep, places: Nodes) -> None:
+    """`places` are a node's children, which stand for their subtrees, and then the node."""
+    square = splat(0.0)
+    for place in places:
+        square += _send(sweep, sweep.nodes[place], 1.0)
+    node = sweep.nodes[places[-1]]
+    for entry in range(np.uint32(node.start + 1), node.stop):
+        at = sweep.desk[entry] * WIDTH
+        store(sweep.factors, entry * WIDTH, load(sweep.amounts, at))
+        store(sweep.amounts, at, splat(0.0))
+    node.scale, node.whole = lanes.total(square), True

@@ -1,0 +1,95 @@
+"""Distances from a table of all vectors, for graphs that are small or dense.
+
+A community's row holds the *sum* of its members' vectors. A community is known by its first node.
+"""
+
+from typing import NamedTuple
+
+from netf_cli import lanes
+from netf_cli.collection import Floats
+from netf_cli.graphs.links import Links, both_ways
+from netf_cli.jit import allocating, inline, routine, signed
+from netf_cli.lanes import WIDE, load_wide, splat_wide, store
+from netf_cli.measures.walktrap.chain import STEPS, Chain
+from netf_cli.measures.walktrap.tiles import TILE, Tiles, new_tiles, step
+
+_COLUMNS_AT_ONCE = 8 * WIDE  # So much of the rows of a node's neighbours stays in the cache.
+_ROUNDING = 1e-28  # Less than this share of a squared length is noise: equal vectors must tie at 0.
+
+
+class Table(NamedTuple):
+    entries: Floats
+    width: int
+
+
+def table_size(n_nodes: int) -> int:
+    """The numbers that `new_table` needs room for."""
+    return (n_nodes + TILE) * (n_nodes // WIDE + 3) * WIDE
+
+
+@allocating
+def new_table(chain: Chain, memory: Floats, squares: Floats) -> Table:
+    """`squares` comes as zeros, and gets each edge's squared distance."""
+    n_nodes, tiles = len(chain.stay), new_tiles(both_ways(chain.edges), chain.stay)
+    table, n_lanes = Table(memory, -(-n_nodes // WIDE) * WIDE), (n_nodes + TILE) * WIDE
+    rows = memory[n_nodes * table.width :]
+    for first in range(0, n_nodes, WIDE):
+        _fill_columns(table, chain.scale, tiles, first, rows[:n_lanes], rows[n_lanes : 2 * n_lanes])
+        stop = first + WIDE
+        if stop % _COLUMNS_AT_ONCE == 0 or stop == table.width:
+            _add_distances(table, chain.edges, first - first % _COLUMNS_AT_ONCE, stop, squares)
+    for node in range(n_nodes):
+        least = _ROUNDING * (chain.scale[node] * chain.stay[node] ** STEPS) ** 2
+        for edge in range(chain.edges.start[node], chain.edges.start[node + 1]):
+            squares[edge] = squares[edge] if squares[edge] > least else 0.0
+    return table
+
+
+@routine
+def _fill_columns(
+    table: Table, scale: Floats, tiles: Tiles, first: int, before: Floats, after: Floats
+) -> None:
+    """Walk from 32 nodes, one in each lane. S is symmetric, so that gives 32 columns of S⁴."""
+    for at in range(0, len(before), WIDE):
+        store(before, at, splat_wide(0.0))
+    for lane in range(min(WIDE, len(scale) - first)):
+        before[(first + lane) * WIDE + lane] = 1.0
+    for _ in range(STEPS):
+        step(tiles, before, after)
+        before, after = after, before
+    for node in range(len(scale)):
+        walked = splat_wide(scale[node]) * load_wide(before, node * WIDE)
+        store(table.entries, node * table.width + first, walked)
+
+
+@routine
+def _add_distances(table: Table, edges: Links, first: int, stop: int, squares: Floats) -> None:
+    entries, width = table
+    for node in range(len(edges.start) - 1):
+        for edge in range(edges.start[node], edges.start[node + 1]):
+            other, apart = signed(edges.target[edge]), splat_wide(0.0)
+            for column in range(first, stop, WIDE):
+                own = load_wide(entries, node * width + column)
+                difference = own - load_wide(entries, other * width + column)
+                apart += difference * difference
+            squares[edge] += lanes.total(apart)
+
+
+@inline
+def distance(table: Table, one: int, size: float, other: int, other_size: float) -> float:
+    """Squared, between the mean vectors of two communities of these sizes."""
+    entries, width = table
+    ratio, apart = splat_wide(size / other_size), splat_wide(0.0)
+    for column in range(0, width, WIDE):
+        own = load_wide(entries, one * width + column)
+        difference = own - ratio * load_wide(entries, other * width + column)
+        apart += difference * difference
+    return lanes.total(apart) / (size * size)
+
+
+@inline
+def join(table: Table, kept: int, gone: int) -> None:
+    entries, width = table
+    for column in range(0, width, WIDE):
+        at = kept * width + column
+        store(entries, at, load_wide(entries, at) + load_wide(entries, gone * width + column))

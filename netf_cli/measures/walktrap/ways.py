@@ -1,0 +1,71 @@
+"""A kernel for each way to the distances, so that only the ways in use are ever compiled."""
+
+import numpy as np
+
+from netf_cli.collection import Floats, Ints
+from netf_cli.graphs.batch import Batch, arcs_of, edges_of
+from netf_cli.graphs.links import Nodes, both_ways
+from netf_cli.jit import allocating, kernel
+from netf_cli.measures.walktrap.chain import Chain, Weights, new_chain
+from netf_cli.measures.walktrap.factors.fronts import Fronts, new_fronts
+from netf_cli.measures.walktrap.factors.order import Tree, by_cuts, by_degree, new_tree
+from netf_cli.measures.walktrap.factors.sweep import new_sweep
+from netf_cli.measures.walktrap.factors.trails import new_trails
+from netf_cli.measures.walktrap.merge import Cut, best_cut
+from netf_cli.measures.walktrap.table import new_table
+from netf_cli.measures.walktrap.walk import fill_squares, links_per_walk, new_walk
+
+
+@kernel
+def by_table(batch: Batch, indices: Ints, memory: Floats, rows: Floats) -> Nodes:
+    """Fill these graphs' rows with the count and the modularity. Returns the last one's merges."""
+    merges = np.empty((0, 2), np.uint32)
+    for index in indices:
+        chain, weights, squares = _start(batch, index)
+        cut = best_cut(weights, squares, new_table(chain, memory, squares))
+        rows[index, 0], rows[index, 1], merges = cut
+    return merges
+
+
+@kernel
+def plan_factors(
+    batch: Batch, index: int, in_time: bool, most_entries: int, most_pairs: float
+) -> tuple[Tree, Fronts]:
+    """`in_time` takes the order that suits visibility graphs."""
+    edges = edges_of(batch, index)
+    graph = both_ways(edges)
+    tree = new_tree(graph, by_cuts(graph) if in_time else by_degree(graph))
+    return tree, new_fronts(edges, tree, most_entries, most_pairs)
+
+
+@kernel
+def by_sweeps(batch: Batch, index: int, tree: Tree, fronts: Fronts, memory: Floats) -> Cut:
+    chain, weights, squares = _start(batch, index)
+    return best_cut(weights, squares, new_sweep(chain, tree, fronts, memory, squares))
+
+
+@kernel
+def by_trails(batch: Batch, index: int, tree: Tree, fronts: Fronts, memory: Floats) -> Cut:
+    chain, weights, squares = _start(batch, index)
+    return best_cut(weights, squares, new_trails(chain, tree, fronts, memory, squares))
+
+
+@kernel
+def sample_walks(batch: Batch, index: int) -> float:
+    """How many links one of `by_walks` follows."""
+    chain = _start(batch, index)[0]
+    return links_per_walk(new_walk(chain), chain.edges)
+
+
+@kernel
+def by_walks(batch: Batch, index: int) -> Cut:
+    chain, weights, squares = _start(batch, index)
+    walk = new_walk(chain)
+    fill_squares(walk, chain.edges, squares)
+    return best_cut(weights, squares, walk)
+
+
+@allocating
+def _start(batch: Batch, index: int) -> tuple[Chain, Weights, Floats]:
+    chain, weights = new_chain(arcs_of(batch, index), edges_of(batch, index))
+    return chain, weights, np.zeros(len(chain.edges.target), np.float64)

@@ -5,6 +5,7 @@ rounding noise therefore tie, and a tie goes to the lower index. Keys compete in
 array whose place i holds the lesser key of places 2i and 2i + 1. The second half are the entrants.
 """
 
+from netf_cli.lanes import prefetch
 from typing import NamedTuple
 
 import numpy as np
@@ -16,28 +17,30 @@ from netf_cli.measures.walktrap.pairs import Pairs
 
 _EMPTY = np.iinfo(np.int64).max
 _MIN_INDEX_BITS = 16
+REGIONS = 64
+_COLD_LEVELS = 6
 _RUN = 32  # A hub's list is long, so it is ranked in runs of this many pairs.
 
 
 class Queue(NamedTuple):
     tournament: Ints
-    pair: Nodes
-    """Per community, the pair that it is queued for."""
     of_runs: Ints
     """A tournament for each long list, at an eighth of that list's own place."""
+    announced: Ints
+    """Per region of the tournament, the last winner that `announce` gave."""
     index_mask: int
 
 
 @allocating
 def new_queue(pairs: Pairs) -> Queue:
-    n_communities, n_entrants = len(pairs.first), 1
+    n_communities, n_entrants = len(pairs.communities), 1
     while n_entrants <= n_communities:
         n_entrants *= 2
     tournament = np.empty(2 * n_entrants, np.int64)
     for place in range(len(tournament)):
         tournament[place] = _EMPTY
-    pair, of_runs = np.empty(n_communities, np.uint32), np.empty(len(pairs.lists) // 8, np.int64)
-    return Queue(tournament, pair, of_runs, max(n_entrants, 1 << _MIN_INDEX_BITS) - 1)
+    of_runs, announced = np.empty(len(pairs.lists) // 8, np.int64), np.zeros(REGIONS, np.int64)
+    return Queue(tournament, of_runs, announced, max(n_entrants, 1 << _MIN_INDEX_BITS) - 1)
 
 
 @inline
@@ -46,34 +49,51 @@ def is_empty(queue: Queue) -> bool:
 
 
 @inline
-def front(queue: Queue) -> int:
+def front(queue: Queue) -> np.uint32:
     """The community with the least key."""
-    return queue.tournament[1] & queue.index_mask
+    return np.uint32(queue.tournament[1] & queue.index_mask)
 
 
 @inline
-def remove(queue: Queue, community: int) -> None:
+def remove(queue: Queue, community: np.uint32) -> None:
     _enter(queue.tournament, len(queue.tournament) // 2 + community, signed(_EMPTY))
 
 
 @inline
-def requeue(queue: Queue, pairs: Pairs, community: int) -> None:
+def requeue(queue: Queue, pairs: Pairs, community: np.uint32) -> None:
     """Queue a community for its cheapest own pair; of equals, the first in its list."""
-    first, length = pairs.first[community], pairs.stop[community] - pairs.first[community]
+    own = pairs.communities[community]
+    length = signed(own.stop - own.first)
     if length <= 2 * _RUN:
         key = _least(queue, pairs, community, signed(0), length)
     else:
         key = _least_of_runs(queue, pairs, community)
     if key != _EMPTY:
-        queue.pair[community] = pairs.lists[unsigned(first + (key & queue.index_mask))]
+        own.queued = pairs.lists[unsigned(own.first + (key & queue.index_mask))]
         key = key & ~queue.index_mask | community
     _enter(queue.tournament, len(queue.tournament) // 2 + community, key)
 
 
+@routine
+def announce(queue: Queue, pairs: Pairs, coming: Nodes) -> int:
+    """Put each region's new winner, which will come up soon, in an even place. Returns the end."""
+    n_coming, n_entrants = 0, len(queue.tournament) // 2
+    for region in range(REGIONS):
+        key = queue.tournament[REGIONS + region]
+        coming[unsigned(n_coming)] = key & queue.index_mask
+        n_coming += 2 * ((key != queue.announced[region]) & (key != _EMPTY))
+        queue.announced[region] = key
+    for community in coming[:n_coming:2]:
+        prefetch(pairs.communities, community)
+        for level in range(_COLD_LEVELS):
+            prefetch(queue.tournament, (n_entrants + community) >> level)
+    return n_coming
+
+
 @inline
-def _least(queue: Queue, pairs: Pairs, community: int, start: int, stop: int) -> int:
+def _least(queue: Queue, pairs: Pairs, community: np.uint32, start: int, stop: int) -> int:
     """The least key of the pairs that it owns in this part of its list."""
-    first, least = pairs.first[community], _EMPTY
+    first, least = pairs.communities[community].first, _EMPTY
     for index in range(start, stop):
         pair = pairs.records[pairs.lists[unsigned(first + index)]]
         # The bits of a float that is not negative sort as its value does.
@@ -84,11 +104,12 @@ def _least(queue: Queue, pairs: Pairs, community: int, start: int, stop: int) ->
 
 
 @routine
-def _least_of_runs(queue: Queue, pairs: Pairs, community: int) -> int:
+def _least_of_runs(queue: Queue, pairs: Pairs, community: np.uint32) -> int:
     """Once a list is ranked, only the run that won is read again. Others may be stale: too low."""
-    length = pairs.stop[community] - pairs.first[community]
-    n_runs, tournament = -(-length // _RUN), queue.of_runs[pairs.first[community] // 8 :]
-    if pairs.is_ranked[community]:
+    own = pairs.communities[community]
+    length = signed(own.stop - own.first)
+    n_runs, tournament = -(-length // _RUN), queue.of_runs[own.first // 8 :]
+    if own.is_ranked:
         run = (tournament[1] & queue.index_mask) // _RUN
         key = _least(queue, pairs, community, run * _RUN, min(run * _RUN + _RUN, length))
         _enter(tournament, n_runs + run, key)
@@ -98,7 +119,7 @@ def _least_of_runs(queue: Queue, pairs: Pairs, community: int) -> int:
         tournament[n_runs + run] = key
     for place in range(n_runs - 1, 0, -1):
         tournament[place] = min(tournament[2 * place], tournament[2 * place + 1])
-    pairs.is_ranked[community] = True
+    own.is_ranked = True
     return signed(tournament[1])
 
 

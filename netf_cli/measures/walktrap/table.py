@@ -3,11 +3,12 @@
 A community's row holds the *sum* of its members' vectors. A community is known by its first node.
 """
 
+import numpy as np
 from typing import NamedTuple
 
 from netf_cli import lanes
 from netf_cli.collection import Floats
-from netf_cli.graphs.links import Links, both_ways
+from netf_cli.graphs.links import Nodes, Links, both_ways
 from netf_cli.jit import allocating, inline, routine, signed
 from netf_cli.lanes import WIDE, load_wide, splat_wide, store
 from netf_cli.measures.walktrap.chain import STEPS, Chain
@@ -76,7 +77,7 @@ def _add_distances(table: Table, edges: Links, first: int, stop: int, squares: F
 
 
 @inline
-def distance(table: Table, one: int, size: float, other: int, other_size: float) -> float:
+def distance(table: Table, one: np.uint32, size: float, other: np.uint32, other_size: float) -> float:
     """Squared, between the mean vectors of two communities of these sizes."""
     entries, width = table
     ratio, apart = splat_wide(size / other_size), splat_wide(0.0)
@@ -88,8 +89,13 @@ def distance(table: Table, one: int, size: float, other: int, other_size: float)
 
 
 @inline
-def join(table: Table, kept: int, gone: int) -> None:
+def join(table: Table, kept: np.uint32, gone: np.uint32) -> None:
     entries, width = table
     for column in range(0, width, WIDE):
         at = kept * width + column
         store(entries, at, load_wide(entries, at) + load_wide(entries, gone * width + column))
+
+
+@inline
+def prefetch_coming(table: Table, coming: Nodes) -> None:
+    """The processor sees for itself what comes next in a row."""

@@ -46,7 +46,7 @@ def links_per_walk(walk: Walk, edges: Links) -> float:
         edge = (2 * sample + 1) * len(edges.target) // (2 * _SAMPLES)
         while edges.start[node + 1] <= edge:
             node += 1
-        n_links += _walk_apart(walk, node, 1.0, signed(edges.target[edge]), 1.0)[1]
+        n_links += _walk_apart(walk, np.uint32(node), 1.0, edges.target[edge], 1.0)[1]
     return n_links / _SAMPLES
 
 
@@ -55,33 +55,38 @@ def fill_squares(walk: Walk, edges: Links, squares: Floats) -> None:
     """Each edge's squared distance."""
     for node in range(len(walk.stay)):
         for edge in range(edges.start[node], edges.start[node + 1]):
-            squares[edge] = distance(walk, node, 1.0, signed(edges.target[edge]), 1.0)
+            squares[edge] = distance(walk, np.uint32(node), 1.0, edges.target[edge], 1.0)
 
 
 @inline
-def distance(walk: Walk, one: int, size: float, other: int, other_size: float) -> float:
+def distance(walk: Walk, one: np.uint32, size: float, other: np.uint32, other_size: float) -> float:
     """Squared, between the mean vectors of two communities of these sizes."""
     return _walk_apart(walk, one, size, other, other_size)[0]
 
 
 @inline
-def join(walk: Walk, kept: int, gone: int) -> None:
+def join(walk: Walk, kept: np.uint32, gone: np.uint32) -> None:
     ring = walk.next_member
     ring[kept], ring[gone] = ring[gone], ring[kept]
 
 
+@inline
+def prefetch_coming(walk: Walk, coming: Nodes) -> None:
+    """A walk takes far longer than the wait for its start."""
+
+
 @routine
 def _walk_apart(
-    walk: Walk, one: int, size: float, other: int, other_size: float
+    walk: Walk, one: np.uint32, size: float, other: np.uint32, other_size: float
 ) -> tuple[float, int]:
     """The squared distance, and the links followed."""
     graph, before, after = walk.graph, walk.held[0], walk.held[1]
     last = n_links = 0
     for member, share in ((one, 1.0 / size), (other, -1.0 / other_size)):
         while not walk.row_of[member]:
-            last = _reach(walk, np.uint32(member), last)
+            last = _reach(walk, member, last)
             before[last] = share * walk.scale[member]
-            member = signed(walk.next_member[member])
+            member = walk.next_member[member]
     for _ in range(STEPS):
         for row in range(1, last + 1):
             node, amount = walk.reached[row], before[row]

@@ -24,6 +24,7 @@ from netf_cli.measures.walktrap.factors.fronts import Fronts, Rising
 from netf_cli.measures.walktrap.factors.order import Tree
 from netf_cli.measures.walktrap.factors.series import LAST, Series, lowered, times
 
+_PREFETCHED = 4
 _NODE = np.dtype(
     [
         ("scale", "f8"),  # Of a whole node, its subtree's part of the square instead.
@@ -105,7 +106,7 @@ def _fill_squares(sweep: Sweep, rising: Rising, squares: Floats) -> None:
 
 
 @inline
-def distance(sweep: Sweep, one: int, size: float, other: int, other_size: float) -> float:
+def distance(sweep: Sweep, one: np.uint32, size: float, other: np.uint32, other_size: float) -> float:
     """Squared, between the mean vectors of two adjacent communities of these sizes."""
     nodes, listed = sweep.nodes, sweep.listed
     n_listed = _list_both(sweep, one, 1.0 / size, other, -1.0 / other_size)
@@ -126,7 +127,7 @@ def distance(sweep: Sweep, one: int, size: float, other: int, other_size: float)
 
 
 @inline
-def join(sweep: Sweep, kept: int, gone: int) -> None:
+def join(sweep: Sweep, kept: np.uint32, gone: np.uint32) -> None:
     nodes, listed = sweep.nodes, sweep.listed
     n_kept = 0
     for index in range(_list_both(sweep, kept, 0.0, gone, 0.0)):
@@ -144,6 +145,38 @@ def join(sweep: Sweep, kept: int, gone: int) -> None:
         nodes[listed[index]].next = listed[index + 1]
 
 
+@routine
+def prefetch_coming(sweep: Sweep, coming: Nodes) -> None:
+    """Each community's first members, and the front of the last of those. It changes `coming`."""
+    nodes, end = sweep.nodes, len(sweep.nodes) - 1
+    for community in coming:
+        lanes.prefetch(sweep.head, community)
+    for index in range(len(coming)):
+        coming[index] = sweep.head[coming[index]]
+        lanes.prefetch(nodes, coming[index])
+        lanes.prefetch(nodes, coming[index] + 2)
+    for _ in range(_PREFETCHED):
+        for index in range(len(coming)):
+            node = nodes[coming[index]]
+            _prefetch_column(sweep, sweep.factors, node)
+            coming[index] = node.next if node.next != end else coming[index]
+            lanes.prefetch(nodes, coming[index])
+    for place in coming:
+        for entry in range(np.uint32(nodes[place].start + 1), nodes[place].stop):
+            lanes.prefetch(nodes, sweep.entry_node[entry])
+    for place in coming:
+        for entry in range(np.uint32(nodes[place].start + 1), nodes[place].stop):
+            _prefetch_column(sweep, sweep.inverse, nodes[sweep.entry_node[entry]])
+
+
+@inline
+def _prefetch_column(sweep: Sweep, series: Floats, node: Any) -> None:
+    lanes.prefetch(sweep.desk, node.start)
+    lanes.prefetch(sweep.entry_node, node.start)
+    for entry in range(_PREFETCHED):
+        lanes.prefetch(series, (node.start + entry) * WIDTH)
+
+
 @inline
 def _is_next_child(sweep: Sweep, place: np.uint32, parent: np.uint32, covered: int) -> bool:
     """Whether this is a child that stands for all of its subtree, and that ends at `covered`."""
@@ -152,7 +185,7 @@ def _is_next_child(sweep: Sweep, place: np.uint32, parent: np.uint32, covered: i
 
 
 @inline
-def _list_both(sweep: Sweep, one: int, share: float, other: int, other_share: float) -> int:
+def _list_both(sweep: Sweep, one: np.uint32, share: float, other: np.uint32, other_share: float) -> int:
     """List the members of both in order, and give them their shares. Returns how many they are."""
     left, right, n_listed = sweep.head[one], sweep.head[other], 0
     while left != right:

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from netf_cli import lanes
 from netf_cli.collection import Floats
 from netf_cli.graphs.links import Nodes
-from netf_cli.jit import allocating, inline, signed, unsigned
+from netf_cli.jit import allocating, inline, routine, signed, unsigned
 from netf_cli.lanes import WIDTH, load, mirrored, splat, store
 from netf_cli.measures.walktrap.chain import Chain, apart
 from netf_cli.measures.walktrap.factors.elimination import eliminate, room_to_work
@@ -121,7 +121,7 @@ def _along(trails: Trails, node: np.uint32, above: np.uint32, depth: np.uint32) 
 
 
 @inline
-def distance(trails: Trails, one: int, size: float, other: int, other_size: float) -> float:
+def distance(trails: Trails, one: np.uint32, size: float, other: np.uint32, other_size: float) -> float:
     """Squared, between the mean vectors of two communities of these sizes."""
     marks, left, right, product = trails.marks, trails.head[one], trails.head[other], splat(0.0)
     while left != _END and right != _END:
@@ -137,7 +137,7 @@ def distance(trails: Trails, one: int, size: float, other: int, other_size: floa
 
 
 @inline
-def join(trails: Trails, kept: int, gone: int) -> None:
+def join(trails: Trails, kept: np.uint32, gone: np.uint32) -> None:
     high, marks, left, right = trails.high, trails.marks, trails.head[kept], trails.head[gone]
     product, last = splat(0.0), left  # Both trails start at the root.
     while left != _END and right != _END:
@@ -152,6 +152,18 @@ def join(trails: Trails, kept: int, gone: int) -> None:
         last, left = left, marks[left].next
     marks[last].next = max(left, right)
     trails.square[kept] += trails.square[gone] + 2.0 * lanes.total(product)
+
+
+@routine
+def prefetch_coming(trails: Trails, coming: Nodes) -> None:
+    for community in coming:
+        lanes.prefetch(trails.head, community)
+        lanes.prefetch(trails.square, community)
+    for community in coming:
+        for mark in range(trails.head[community], trails.head[community] + 2 * _AHEAD, 4):
+            lanes.prefetch(trails.marks, mark)
+            for line in range(4):
+                lanes.prefetch(trails.high, (mark + line) * WIDTH)
 
 
 @inline

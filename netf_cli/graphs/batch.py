@@ -9,7 +9,7 @@ from netf_cli.collection import Floats, Ints
 from netf_cli.graphs.links import Links, Nodes, from_arcs, undirected
 from netf_cli.jit import allocating, kernel
 
-FULL = 1 << 14
+FULL = 1 << 16
 """The nodes and links from which a batch takes no further graph, so that it stays in the cache."""
 
 

@@ -21,11 +21,11 @@ from netf_cli.measures.walktrap.merge import Cut
 from netf_cli.measures.walktrap.table import table_size
 from netf_cli.parallel import scratch, scratch_budget
 
-_PER_TABLE_ENTRY, _PER_EDGE_AND_COLUMN = 40, 8
-_PER_PLAN, _PER_PLANNED_NODE = 2e6, 1e4
+_PER_TABLE_ENTRY, _PER_EDGE_AND_COLUMN = 32, 6
+_PER_PLAN, _PER_PLANNED_NODE = 1e6, 1e4
 _PER_PRODUCT = 50  # Of two series.
 _PER_MARK = 1000
-_PER_SWEPT_PAIR = 1000
+_PER_SWEPT_PAIR = 1200
 _PER_LINK = 50
 _FILL = 3  # A visibility graph's factors have at most about twice its entries.
 _ALWAYS_AT_HAND = 8 << 20  # Numbers, for which it is not worth asking how much memory is free.
@@ -60,7 +60,7 @@ def _table_steps(n_nodes: Any, n_edges: Any) -> Any:
 
 def _least_factor_steps(n_nodes: Any, n_edges: Any) -> Any:
     """Even if elimination added no entry."""
-    return _PER_PLAN + _PER_PLANNED_NODE * n_nodes + 4.0 * _PER_PRODUCT * n_edges**2 / n_nodes
+    return _PER_PLAN + _PER_PLANNED_NODE * n_nodes + 5.0 * _PER_PRODUCT * n_edges**2 / n_nodes
 
 
 def _cheapest(batch: Batch, index: int, n_nodes: int, n_edges: int) -> _Way:

@@ -1,6 +1,8 @@
 """Merge adjacent communities, cheapest first, and follow the modularity.
 
 Merging A and B costs |A||B| / (|A| + |B|) times the squared distance between their mean vectors.
+Each way to that distance gives it times (|A||B|)², which needs no division: their *separation*.
+
 Losing a pair only makes a community's cheapest dearer, so a stale entry in the queue can wait until
 it comes up. So can an estimated cost, and Walktrap's result depends on that.
 """
@@ -24,7 +26,7 @@ _TURNS = 16
 
 Distances = table.Table | sweep.Sweep | trails.Trails | walk.Walk
 _WAYS = {table.Table: table, sweep.Sweep: sweep, trails.Trails: trails, walk.Walk: walk}
-_distance = by_class({kind: module.distance for kind, module in _WAYS.items()})
+_separation = by_class({kind: module.separation for kind, module in _WAYS.items()})
 _join = by_class({kind: module.join for kind, module in _WAYS.items()})
 _prefetch = by_class({kind: module.prefetch_coming for kind, module in _WAYS.items()})
 
@@ -58,7 +60,6 @@ def _merge(
     for node in range(len(communities)):
         expected += communities[node].share ** 2
         most_inner += communities[node].share
-        requeue(queue, pairs, np.uint32(node))
     vacant = 2 * len(pairs.records)
     # The expected share only grows, so stop once even all weight inside could not beat the best.
     while not is_empty(queue) and most_inner - expected > best:
@@ -73,8 +74,9 @@ def _merge(
             pass  # A neighbour has merged since, and took the pair.
         elif not pair.exact:
             size, other_size = float(own.size), float(other.size)
-            square = _distance(distances, community, size, pair.other, other_size)
-            pair.cost, pair.exact = square * size * other_size / (size + other_size), True
+            to_cost = 1.0 / (size * other_size * (size + other_size))
+            pair.cost = to_cost * _separation(distances, community, size, pair.other, other_size)
+            pair.exact = True
         else:
             inner += pair.weight
             expected += 2.0 * own.share * other.share

@@ -37,10 +37,20 @@ def new_queue(pairs: Pairs) -> Queue:
     while n_entrants <= n_communities:
         n_entrants *= 2
     tournament = np.empty(2 * n_entrants, np.int64)
-    for place in range(len(tournament)):
-        tournament[place] = _EMPTY
     of_runs, announced = np.empty(len(pairs.lists) // 8, np.int64), np.zeros(REGIONS, np.int64)
-    return Queue(tournament, of_runs, announced, max(n_entrants, 1 << _MIN_INDEX_BITS) - 1)
+    queue = Queue(tournament, of_runs, announced, max(n_entrants, 1 << _MIN_INDEX_BITS) - 1)
+    _fill(queue, pairs)
+    return queue
+
+
+@routine
+def _fill(queue: Queue, pairs: Pairs) -> None:
+    n_entrants = len(queue.tournament) // 2
+    for community in range(n_entrants):
+        is_one = community < len(pairs.communities)
+        key = _choose(queue, pairs, np.uint32(community)) if is_one else _EMPTY
+        queue.tournament[unsigned(n_entrants + community)] = key
+    _play(queue.tournament, n_entrants)
 
 
 @inline
@@ -61,7 +71,12 @@ def remove(queue: Queue, community: np.uint32) -> None:
 
 @inline
 def requeue(queue: Queue, pairs: Pairs, community: np.uint32) -> None:
-    """Queue a community for its cheapest own pair; of equals, the first in its list."""
+    _enter(queue.tournament, len(queue.tournament) // 2 + community, _choose(queue, pairs, community))
+
+
+@inline
+def _choose(queue: Queue, pairs: Pairs, community: np.uint32) -> int:
+    """Note a community's cheapest own pair; of equals, the first in its list. Returns its key."""
     own = pairs.communities[community]
     length = signed(own.stop - own.first)
     if length <= 2 * _RUN:
@@ -71,7 +86,7 @@ def requeue(queue: Queue, pairs: Pairs, community: np.uint32) -> None:
     if key != _EMPTY:
         own.queued = pairs.lists[unsigned(own.first + (key & queue.index_mask))]
         key = key & ~queue.index_mask | community
-    _enter(queue.tournament, len(queue.tournament) // 2 + community, key)
+    return key
 
 
 @routine
@@ -117,10 +132,16 @@ def _least_of_runs(queue: Queue, pairs: Pairs, community: np.uint32) -> int:
     for run in range(n_runs):
         key = _least(queue, pairs, community, run * _RUN, min(run * _RUN + _RUN, length))
         tournament[n_runs + run] = key
-    for place in range(n_runs - 1, 0, -1):
-        tournament[place] = min(tournament[2 * place], tournament[2 * place + 1])
+    _play(tournament, n_runs)
     own.is_ranked = True
     return signed(tournament[1])
+
+
+@inline
+def _play(tournament: Ints, n_entrants: int) -> None:
+    for place in range(n_entrants - 1, 0, -1):
+        keys = tournament[unsigned(2 * place)], tournament[unsigned(2 * place + 1)]
+        tournament[unsigned(place)] = min(keys)
 
 
 @inline

@@ -10,32 +10,37 @@ from netf_cli import lanes
 from netf_cli.collection import Floats
 from netf_cli.graphs.links import Nodes, Links, both_ways
 from netf_cli.jit import allocating, inline, routine, signed
-from netf_cli.lanes import WIDE, load_wide, splat_wide, store
+from netf_cli.lanes import WIDE, WIDTH, load_wide, splat_wide, store
 from netf_cli.measures.walktrap.chain import STEPS, Chain
-from netf_cli.measures.walktrap.tiles import TILE, Tiles, new_tiles, step
+from netf_cli.measures.walktrap.tiles import TILE, Tiles, Walks, first_step, new_tiles, step
 
-_COLUMNS_AT_ONCE = 8 * WIDE  # So much of the rows of a node's neighbours stays in the cache.
+_COLUMNS_AT_ONCE = 4 * WIDE  # So much of the rows of a node's neighbours stays in the cache.
 _ROUNDING = 1e-28  # Less than this share of a squared length is noise: equal vectors must tie at 0.
 
 
 class Table(NamedTuple):
     entries: Floats
     width: int
+    spacing: int
+    """Of the rows. An odd number of blocks keeps them from competing for the same cache lines."""
 
 
 def table_size(n_nodes: int) -> int:
     """The numbers that `new_table` needs room for."""
-    return (n_nodes + TILE) * (n_nodes // WIDE + 3) * WIDE
+    return (n_nodes + TILE) * (n_nodes // WIDE + 4) * WIDE
 
 
 @allocating
 def new_table(chain: Chain, memory: Floats, squares: Floats) -> Table:
     """`squares` comes as zeros, and gets each edge's squared distance."""
     n_nodes, tiles = len(chain.stay), new_tiles(both_ways(chain.edges), chain.stay)
-    table, n_lanes = Table(memory, -(-n_nodes // WIDE) * WIDE), (n_nodes + TILE) * WIDE
-    rows = memory[n_nodes * table.width :]
+    width, n_lanes = -(-n_nodes // WIDE) * WIDE, (n_nodes + TILE) * WIDE
+    table = Table(memory, width, width + WIDTH)
+    rows = memory[n_nodes * table.spacing :]
+    before = Walks(rows[:n_lanes], np.empty(len(tiles.start) - 1, np.uint32))
+    after = Walks(rows[n_lanes : 2 * n_lanes], np.empty(len(tiles.start) - 1, np.uint32))
     for first in range(0, n_nodes, WIDE):
-        _fill_columns(table, chain.scale, tiles, first, rows[:n_lanes], rows[n_lanes : 2 * n_lanes])
+        _fill_columns(table, chain.scale, tiles, first, before, after)
         stop = first + WIDE
         if stop % _COLUMNS_AT_ONCE == 0 or stop == table.width:
             _add_distances(table, chain.edges, first - first % _COLUMNS_AT_ONCE, stop, squares)
@@ -48,52 +53,48 @@ def new_table(chain: Chain, memory: Floats, squares: Floats) -> Table:
 
 @routine
 def _fill_columns(
-    table: Table, scale: Floats, tiles: Tiles, first: int, before: Floats, after: Floats
+    table: Table, scale: Floats, tiles: Tiles, first: int, before: Walks, after: Walks
 ) -> None:
     """Walk from 32 nodes, one in each lane. S is symmetric, so that gives 32 columns of S⁴."""
-    for at in range(0, len(before), WIDE):
-        store(before, at, splat_wide(0.0))
-    for lane in range(min(WIDE, len(scale) - first)):
-        before[(first + lane) * WIDE + lane] = 1.0
-    for _ in range(STEPS):
+    first_step(tiles, first, before)
+    for _ in range(STEPS - 1):
         step(tiles, before, after)
         before, after = after, before
     for node in range(len(scale)):
-        walked = splat_wide(scale[node]) * load_wide(before, node * WIDE)
-        store(table.entries, node * table.width + first, walked)
+        walked = splat_wide(scale[node]) * load_wide(before.held, node * WIDE)
+        store(table.entries, node * table.spacing + first, walked)
 
 
 @routine
 def _add_distances(table: Table, edges: Links, first: int, stop: int, squares: Floats) -> None:
-    entries, width = table
+    entries, _, spacing = table
     for node in range(len(edges.start) - 1):
         for edge in range(edges.start[node], edges.start[node + 1]):
             other, apart = signed(edges.target[edge]), splat_wide(0.0)
             for column in range(first, stop, WIDE):
-                own = load_wide(entries, node * width + column)
-                difference = own - load_wide(entries, other * width + column)
+                own = load_wide(entries, node * spacing + column)
+                difference = own - load_wide(entries, other * spacing + column)
                 apart += difference * difference
             squares[edge] += lanes.total(apart)
 
 
 @inline
-def distance(table: Table, one: np.uint32, size: float, other: np.uint32, other_size: float) -> float:
-    """Squared, between the mean vectors of two communities of these sizes."""
-    entries, width = table
-    ratio, apart = splat_wide(size / other_size), splat_wide(0.0)
+def separation(table: Table, one: np.uint32, size: float, other: np.uint32, other_size: float) -> float:
+    entries, width, spacing = table
+    apart = splat_wide(0.0)
     for column in range(0, width, WIDE):
-        own = load_wide(entries, one * width + column)
-        difference = own - ratio * load_wide(entries, other * width + column)
+        own = splat_wide(other_size) * load_wide(entries, one * spacing + column)
+        difference = own - splat_wide(size) * load_wide(entries, other * spacing + column)
         apart += difference * difference
-    return lanes.total(apart) / (size * size)
+    return lanes.total(apart)
 
 
 @inline
 def join(table: Table, kept: np.uint32, gone: np.uint32) -> None:
-    entries, width = table
+    entries, width, spacing = table
     for column in range(0, width, WIDE):
-        at = kept * width + column
-        store(entries, at, load_wide(entries, at) + load_wide(entries, gone * width + column))
+        at = kept * spacing + column
+        store(entries, at, load_wide(entries, at) + load_wide(entries, gone * spacing + column))
 
 
 @inline

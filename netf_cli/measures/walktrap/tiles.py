@@ -1,7 +1,7 @@
 """A step of 32 walks at once, with the chain's matrix listed four rows at a time.
 
 Neighbours in time see nearly the same points. With their links listed together, what the walks
-hold at a linked node is read and written once for all four, and that is what a step waits for.
+hold at a linked node is read once for all four, and that is what a step waits for.
 """
 
 from typing import NamedTuple
@@ -11,7 +11,7 @@ import numpy as np
 from netf_cli.collection import Floats
 from netf_cli.graphs.links import Links, Nodes
 from netf_cli.jit import allocating, inline, routine, unsigned
-from netf_cli.lanes import WIDE, load_wide, splat_wide, store, total
+from netf_cli.lanes import WIDE, load_wide, splat_wide, store
 
 TILE = 4
 
@@ -23,6 +23,8 @@ class Tiles(NamedTuple):
     target: Nodes
     entry: Floats
     """(targets, 4): the matrix's entry from each of the four."""
+    chosen: Nodes
+    """Scratch: a tile's slots whose target the walks have reached."""
 
 
 @allocating
@@ -32,6 +34,7 @@ def new_tiles(graph: Links, stay: Floats) -> Tiles:
         np.zeros((n_nodes - 1) // TILE + 2, np.uint32),
         np.empty(most, np.uint32),
         np.empty((most + 1, TILE)),
+        np.empty(n_nodes + 1, np.uint32),
     )
     slot_after = np.zeros(n_nodes, np.uint32)
     n_slots = 0
@@ -62,20 +65,44 @@ def _enter(
     return n_slots
 
 
+class Walks(NamedTuple):
+    held: Floats
+    """32 lanes for each node."""
+    is_reached: Nodes
+    """Per tile."""
+
+
 @routine
-def step(tiles: Tiles, before: Floats, after: Floats) -> None:
-    """Multiply the matrix with `before`, which has 32 lanes for each node."""
-    for at in range(0, len(after), WIDE):
-        store(after, at, splat_wide(0.0))
-    for tile in range(len(tiles.start) - 1):
-        first = load_wide(before, TILE * tile * WIDE)
-        second = load_wide(before, (TILE * tile + 1) * WIDE)
-        third = load_wide(before, (TILE * tile + 2) * WIDE)
-        fourth = load_wide(before, (TILE * tile + 3) * WIDE)
-        if total((first + second) + (third + fourth)) == 0.0:  # No walk has come here yet.
-            continue
+def first_step(tiles: Tiles, first: int, after: Walks) -> None:
+    """Start a walk from each of the 32 nodes from `first` on."""
+    for at in range(0, len(after.held), WIDE):
+        store(after.held, at, splat_wide(0.0))
+    for tile in range(len(after.is_reached)):
+        after.is_reached[tile] = 0
+    for tile in range(first // TILE, min((first + WIDE) // TILE, len(after.is_reached))):
         for slot in range(tiles.start[tile], tiles.start[tile + 1]):
-            entry, at = tiles.entry[slot], tiles.target[slot] * WIDE
-            sent = splat_wide(entry[0]) * first + splat_wide(entry[1]) * second
-            sent += splat_wide(entry[2]) * third + splat_wide(entry[3]) * fourth
-            store(after, at, load_wide(after, at) + sent)
+            at = tiles.target[slot] * WIDE + TILE * tile - first
+            after.is_reached[tiles.target[slot] // TILE] = 1
+            for member in range(TILE):
+                after.held[unsigned(at + member)] = tiles.entry[slot, member]
+
+
+@routine
+def step(tiles: Tiles, before: Walks, after: Walks) -> None:
+    for tile in range(len(after.is_reached)):
+        n_slots = 0
+        for slot in range(tiles.start[tile], tiles.start[tile + 1]):
+            tiles.chosen[unsigned(n_slots)] = slot
+            n_slots += before.is_reached[unsigned(tiles.target[slot] // TILE)]
+        first = second = third = fourth = splat_wide(0.0)
+        for slot in tiles.chosen[:n_slots]:
+            held = load_wide(before.held, tiles.target[slot] * WIDE)
+            first += splat_wide(tiles.entry[slot, 0]) * held
+            second += splat_wide(tiles.entry[slot, 1]) * held
+            third += splat_wide(tiles.entry[slot, 2]) * held
+            fourth += splat_wide(tiles.entry[slot, 3]) * held
+        after.is_reached[tile] = n_slots > 0
+        store(after.held, TILE * tile * WIDE, first)
+        store(after.held, (TILE * tile + 1) * WIDE, second)
+        store(after.held, (TILE * tile + 2) * WIDE, third)
+        store(after.held, (TILE * tile + 3) * WIDE, fourth)

@@ -55,12 +55,11 @@ def fill_squares(walk: Walk, edges: Links, squares: Floats) -> None:
     """Each edge's squared distance."""
     for node in range(len(walk.stay)):
         for edge in range(edges.start[node], edges.start[node + 1]):
-            squares[edge] = distance(walk, np.uint32(node), 1.0, edges.target[edge], 1.0)
+            squares[edge] = separation(walk, np.uint32(node), 1.0, edges.target[edge], 1.0)
 
 
 @inline
-def distance(walk: Walk, one: np.uint32, size: float, other: np.uint32, other_size: float) -> float:
-    """Squared, between the mean vectors of two communities of these sizes."""
+def separation(walk: Walk, one: np.uint32, size: float, other: np.uint32, other_size: float) -> float:
     return _walk_apart(walk, one, size, other, other_size)[0]
 
 
@@ -79,10 +78,10 @@ def prefetch_coming(walk: Walk, coming: Nodes) -> None:
 def _walk_apart(
     walk: Walk, one: np.uint32, size: float, other: np.uint32, other_size: float
 ) -> tuple[float, int]:
-    """The squared distance, and the links followed."""
+    """The separation, and the links followed."""
     graph, before, after = walk.graph, walk.held[0], walk.held[1]
     last = n_links = 0
-    for member, share in ((one, 1.0 / size), (other, -1.0 / other_size)):
+    for member, share in ((one, other_size), (other, -size)):
         while not walk.row_of[member]:
             last = _reach(walk, member, last)
             before[last] = share * walk.scale[member]

@@ -106,10 +106,9 @@ def _fill_squares(sweep: Sweep, rising: Rising, squares: Floats) -> None:
 
 
 @inline
-def distance(sweep: Sweep, one: np.uint32, size: float, other: np.uint32, other_size: float) -> float:
-    """Squared, between the mean vectors of two adjacent communities of these sizes."""
+def separation(sweep: Sweep, one: np.uint32, size: float, other: np.uint32, other_size: float) -> float:
     nodes, listed = sweep.nodes, sweep.listed
-    n_listed = _list_both(sweep, one, 1.0 / size, other, -1.0 / other_size)
+    n_listed = _list_both(sweep, one, other_size, other, -size)
     place, n_passed, square = listed[0], 0, splat(0.0)
     while True:
         node = nodes[place]
@@ -173,7 +172,7 @@ def prefetch_coming(sweep: Sweep, coming: Nodes) -> None:
 def _prefetch_column(sweep: Sweep, series: Floats, node: Any) -> None:
     lanes.prefetch(sweep.desk, node.start)
     lanes.prefetch(sweep.entry_node, node.start)
-    for entry in range(_PREFETCHED):
+    for entry in range(6):
         lanes.prefetch(series, (node.start + entry) * WIDTH)
 
 
@@ -193,6 +192,7 @@ def _list_both(sweep: Sweep, one: np.uint32, share: float, other: np.uint32, oth
         place = sweep.listed[unsigned(n_listed)] = min(left, right)
         node = sweep.nodes[place]
         node.share = share if is_left else other_share
+        _prefetch_column(sweep, sweep.factors, node)
         left, right = (node.next if is_left else left), (right if is_left else node.next)
         n_listed += 1
     sweep.listed[n_listed] = left
@@ -238,6 +238,8 @@ def _take(sweep: Sweep, node: Any, share: float, walks: Floats) -> tuple[Series,
 def _rest(sweep: Sweep, top: Any) -> Series:
     """The part of the square that the nodes of one column have, alone and in pairs."""
     amounts, square = sweep.amounts, splat(0.0)
+    for entry in range(top.start, top.stop):
+        _prefetch_column(sweep, sweep.inverse, sweep.nodes[sweep.entry_node[entry]])
     for entry in range(top.start, top.stop):
         node = sweep.nodes[sweep.entry_node[entry]]
         low, own = _take(sweep, node, node.share, sweep.inverse)

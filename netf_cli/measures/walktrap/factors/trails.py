@@ -22,7 +22,7 @@ from netf_cli.measures.walktrap.factors.order import Tree
 from netf_cli.measures.walktrap.factors.series import LAST, Series, lowered, square_root, times
 
 _END = 0  # No trail has this mark.
-_AHEAD = 12
+_AHEAD = 24
 _MARK = np.dtype(
     [
         ("constant", "f8"),  # Of its series. Only a member has one.
@@ -121,8 +121,7 @@ def _along(trails: Trails, node: np.uint32, above: np.uint32, depth: np.uint32) 
 
 
 @inline
-def distance(trails: Trails, one: np.uint32, size: float, other: np.uint32, other_size: float) -> float:
-    """Squared, between the mean vectors of two communities of these sizes."""
+def separation(trails: Trails, one: np.uint32, size: float, other: np.uint32, other_size: float) -> float:
     marks, left, right, product = trails.marks, trails.head[one], trails.head[other], splat(0.0)
     while left != _END and right != _END:
         if marks[left].place == marks[right].place:
@@ -132,8 +131,8 @@ def distance(trails: Trails, one: np.uint32, size: float, other: np.uint32, othe
             left = marks[left].next
         else:
             right = marks[right].next
-    both = trails.square[one] / (size * size) + trails.square[other] / (other_size * other_size)
-    return apart(both, lanes.total(product) / (size * other_size))
+    both = trails.square[one] * other_size**2 + trails.square[other] * size**2
+    return apart(both, lanes.total(product) * size * other_size)
 
 
 @inline
@@ -160,7 +159,7 @@ def prefetch_coming(trails: Trails, coming: Nodes) -> None:
         lanes.prefetch(trails.head, community)
         lanes.prefetch(trails.square, community)
     for community in coming:
-        for mark in range(trails.head[community], trails.head[community] + 2 * _AHEAD, 4):
+        for mark in range(trails.head[community], trails.head[community] + _AHEAD, 4):
             lanes.prefetch(trails.marks, mark)
             for line in range(4):
                 lanes.prefetch(trails.high, (mark + line) * WIDTH)
@@ -171,6 +170,8 @@ def _product(trails: Trails, left: np.uint32, right: np.uint32) -> Series:
     """The term in z⁸ of two marks' product, as the sum of lanes."""
     lanes.prefetch(trails.high, (left + _AHEAD) * WIDTH)
     lanes.prefetch(trails.high, (right + _AHEAD) * WIDTH)
+    lanes.prefetch(trails.marks, left + _AHEAD)
+    lanes.prefetch(trails.marks, right + _AHEAD)
     high, other = load(trails.high, left * WIDTH), load(trails.high, right * WIDTH)
     last = trails.marks[right].constant * lanes.lane(high, LAST)
     return mirrored(lowered(high, trails.marks[left].constant)) * other + lowered(splat(0.0), last)

@@ -74,7 +74,7 @@ class Collection:
     @classmethod
     def from_series(cls, series: Sequence[ArrayLike], **fields: Any) -> "Collection":
         """Join clean series, each (points,) or (channels, points). Ids default to 0, 1, ..."""
-        arrays = [np.atleast_2d(np.asarray(one, dtype=np.float64)) for one in series]
+        arrays = [np.array(one, np.float64, copy=None, ndmin=2) for one in series]
         fields.setdefault("ids", np.arange(len(arrays)))
         offsets = offsets_of([array.shape[1] for array in arrays])
         return cls(np.ascontiguousarray(np.concatenate(arrays, axis=1)), offsets, **fields)

@@ -32,6 +32,7 @@ intrinsic: Any = extending.intrinsic  # Its own annotation counts the typing con
 _VECTOR = ir.VectorType(ir.DoubleType(), WIDTH)
 _WORDS = ir.VectorType(ir.IntType(64), WIDTH)
 _INDEX = ir.IntType(32)
+_VECTOR_INDEX = ir.VectorType(_INDEX, WIDTH)
 _CACHE_LINE = 64
 
 
@@ -165,6 +166,23 @@ def mirrored(_: Any, lanes: Any) -> Any:
         return _shuffled(builder, args[0], range(WIDTH - 1, -1, -1))
 
     return _LANES(_LANES), emit
+
+
+@intrinsic
+def convolved(_: Any, left: Any, right: Any) -> Any:
+    """The first eight terms of the product of two polynomials, each with a term in each lane."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        terms = []
+        for power in range(WIDTH):
+            order = _VECTOR_INDEX([WIDTH] * power + [*range(WIDTH - power)])
+            raised = builder.shuffle_vector(args[0], _VECTOR(None), order)
+            terms.append(builder.fmul(raised, _shuffled(builder, args[1], [power] * WIDTH)))
+        while len(terms) > 1:
+            terms = list(map(builder.fadd, terms[::2], terms[1::2]))
+        return terms[0]
+
+    return _LANES(_LANES, _LANES), emit
 
 
 Operation = Callable[[Any, Any, Any], Any]

@@ -12,7 +12,7 @@ from netf_cli.graphs.graph import Graph, Kind
 from netf_cli.graphs.limits import QUANTILES
 from netf_cli.graphs.links import Links, from_arcs
 from netf_cli.graphs.series import one_series
-from netf_cli.jit import inline, kernel
+from netf_cli.jit import graph_kernel, inline
 
 
 def quantile_graph(y: ArrayLike, quantiles: int = QUANTILES.default) -> Graph:
@@ -43,7 +43,7 @@ def _batches(series: Collection, quantiles: int = QUANTILES.default) -> Iterator
 QUANTILE = Kind("quantile graph", quantile_graph, (QUANTILES,), picture="bands", batches=_batches)
 
 
-@kernel
+@graph_kernel
 def _batch(first: int, offsets: Ints, values: Floats, ordered: Floats, n_bins: int) -> Batch:
     graphs, size = [], 0
     for index in range(first, len(offsets) - 1):
@@ -55,7 +55,7 @@ def _batch(first: int, offsets: Ints, values: Floats, ordered: Floats, n_bins: i
     return packed(graphs, True)
 
 
-@kernel
+@graph_kernel
 def quantile_links(values: Floats, ordered: Floats, n_bins: int) -> Links:
     """Arcs with their transition probabilities, loops included. `ordered` is `values` sorted."""
     n_points = len(values)
@@ -75,7 +75,7 @@ def quantile_links(values: Floats, ordered: Floats, n_bins: int) -> Links:
     return Links(start, target, weight)
 
 
-@kernel
+@graph_kernel
 def bin_ceilings(ordered: Floats, n_bins: int) -> Floats:
     """Each bin's upper bound: Hyndman and Fan's type 4, in integers that no rounding can move."""
     ceilings = np.empty(n_bins, np.float64)

@@ -15,7 +15,7 @@ from netf_cli.graphs.links import Links, Nodes
 from netf_cli.graphs.penetrable import penetrable_horizontal_links, penetrable_natural_links
 from netf_cli.graphs.series import Series, one_series
 from netf_cli.graphs.visibility import distance_weights, horizontal_links, natural_links
-from netf_cli.jit import kernel
+from netf_cli.jit import graph_kernel
 from netf_cli.scaling import deviations
 from netf_cli.settings import Setting
 
@@ -131,7 +131,7 @@ def _zscore_units(series: Collection) -> Floats:
     return np.where(units > 0, units, 1.0)
 
 
-@kernel
+@graph_kernel
 def _batch(
     first: int, offsets: Ints, values: Floats, times: Floats, units: Floats, natural: bool
 ) -> Batch:

@@ -124,7 +124,9 @@ def _one_series(one: Any, options: ReadOptions) -> _Listed:
     if not hasattr(one, "columns"):
         values = _numbers(one)
         is_by_column = values.ndim == 2 and options.layout == "channels"
-        return _Listed(values.T if is_by_column else np.atleast_2d(values), (), _dates_of(one))
+        return _Listed(
+            values.T if is_by_column else np.array(values, copy=None, ndmin=2), (), _dates_of(one)
+        )
     frame = one if isinstance(one, pd.DataFrame) else pa.table(one).to_pandas()
     names = tuple(map(str, frame.columns))
     has_roles = options.named_columns or not columns.ROLES.isdisjoint(map(columns.key, names))
@@ -139,7 +141,7 @@ def _one_series(one: Any, options: ReadOptions) -> _Listed:
 
 def _dates_of(one: Any) -> Stamps | None:
     index = getattr(one, "index", None)
-    if not isinstance(index, pd.DatetimeIndex | pd.PeriodIndex):
+    if not isinstance(index, (pd.DatetimeIndex, pd.PeriodIndex)):
         return None
     stamps, unread = read_times(cells.arrow_column(index.to_series()), None)
     if unread.any():

@@ -31,6 +31,16 @@ def kernel(function: Function) -> Function:
     return cast(Function, dispatcher)
 
 
+def graph_kernel(function: Function) -> Function:
+    """A kernel whose loops are short and uneven, as those over a node's links.
+
+    They are compiled as written. Unrolled, they would take longer both to compile and to run.
+    """
+    dispatcher = kernel(function)
+    internals.keep_loops_plain(dispatcher)
+    return dispatcher
+
+
 def allocating(function: Function) -> Function:
     """Compile a step of a kernel that makes arrays."""
     return _inner(function, _nrt=True, forceinline=False)

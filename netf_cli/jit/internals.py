@@ -14,7 +14,7 @@ import llvmlite
 import numba
 import numpy as np
 from llvmlite import binding as llvm
-from numba.core import compiler, compiler_lock, environment, serialize
+from numba.core import codegen, compiler, compiler_lock, environment, serialize
 from numba.core.caching import NullCache
 from numba.core.runtime import _nrt_python  # type: ignore[attr-defined]
 
@@ -25,6 +25,7 @@ _COMPILING = "Compiling (once per install)"
 _RELEASES = (sys.hexversion, numba.__version__, llvmlite.__version__, np.__version__)
 
 _config: Any = numba.config
+_codegen: Any = codegen
 _STARTED_DISABLED = bool(_config.DISABLE_JIT)
 
 
@@ -46,6 +47,27 @@ def compiler_enabled() -> Iterator[None]:
             yield
         finally:
             _config.DISABLE_JIT = disabled
+
+
+def keep_loops_plain(dispatcher: Any) -> None:
+    dispatcher.compile = _plain_loops()(dispatcher.compile)
+
+
+@contextmanager
+def _plain_loops() -> Iterator[None]:
+    """Numba has no setting for one kernel that keeps LLVM from unrolling and vectorising."""
+
+    def create(machine: Any, opt: int, **_: Any) -> Any:
+        tuning = llvm.create_pipeline_tuning_options(min(opt, 2))
+        tuning.loop_vectorization = tuning.loop_interleaving = tuning.loop_unrolling = False
+        return llvm.create_pass_builder(machine, tuning)
+
+    with compiler_lock.global_compiler_lock:
+        usual, _codegen.create_pass_builder = _codegen.create_pass_builder, create
+        try:
+            yield
+        finally:
+            _codegen.create_pass_builder = usual
 
 
 class _Cache(NullCache):

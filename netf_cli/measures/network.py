@@ -11,7 +11,7 @@ from netf_cli.graphs.batch import Batch, arcs_of, edges_of
 from netf_cli.graphs.graph import Kind
 from netf_cli.graphs.limits import TooLarge
 from netf_cli.graphs.links import Nodes, both_ways
-from netf_cli.jit import kernel
+from netf_cli.jit import graph_kernel
 from netf_cli.measures.clustering import transitivity
 from netf_cli.measures.degrees import assortativity_and_entropy, mean_strength
 from netf_cli.measures.paths.horizontal import horizontal_path_length
@@ -89,19 +89,19 @@ def _communities(batch: Batch, rows: Floats) -> Nodes:
     return find_communities(_walkable(batch), rows)
 
 
-@kernel
+@graph_kernel
 def _clustering(batch: Batch, rows: Floats) -> None:
     for index in range(len(rows)):
         rows[index, 0] = transitivity(edges_of(batch, index))
 
 
-@kernel
+@graph_kernel
 def _natural_paths(batch: Batch, rows: Floats) -> None:
     for index in range(len(rows)):
         rows[index, 0] = natural_path_length(both_ways(arcs_of(batch, index)))
 
 
-@kernel
+@graph_kernel
 def _horizontal_paths(batch: Batch, rows: Floats) -> None:
     for index in range(len(rows)):
         rows[index, 0] = horizontal_path_length(arcs_of(batch, index))

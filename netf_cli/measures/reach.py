@@ -6,12 +6,12 @@ from netf_cli import lanes
 from netf_cli.collection import Floats, Ints
 from netf_cli.graphs.batch import Batch, arcs_of, edges_of
 from netf_cli.graphs.links import Links, both_ways
-from netf_cli.jit import allocating, kernel, signed
+from netf_cli.jit import allocating, graph_kernel, signed
 from netf_cli.lanes import BITS, WIDTH
 from netf_cli.measures.paths.search import advance, gather, new_search, settle, start_search
 
 
-@kernel
+@graph_kernel
 def path_measures(batch: Batch, rows: Floats) -> None:
     """Path length, efficiency and diameter, along the arcs. Each is 0 if no pair is connected."""
     for index in range(len(rows)):
@@ -30,7 +30,7 @@ def path_measures(batch: Batch, rows: Floats) -> None:
             rows[index, 1] /= len(n_pairs) * (len(n_pairs) - 1)
 
 
-@kernel
+@graph_kernel
 def reached(batch: Batch) -> Ints:
     """(nodes, 2) of one graph without directions: the nodes in reach, and their summed distance."""
     graph = both_ways(edges_of(batch, signed(0)))

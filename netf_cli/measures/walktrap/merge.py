@@ -18,7 +18,16 @@ from netf_cli.measures.walktrap import table, walk
 from netf_cli.measures.walktrap.chain import Weights
 from netf_cli.measures.walktrap.factors import sweep, trails
 from netf_cli.measures.walktrap.pairs import NOBODY, Pairs, merge_pairs, new_pairs, prefetch_pairs
-from netf_cli.measures.walktrap.queue import REGIONS, announce, Queue, front, is_empty, new_queue, remove, requeue
+from netf_cli.measures.walktrap.queue import (
+    REGIONS,
+    Queue,
+    announce,
+    front,
+    is_empty,
+    new_queue,
+    remove,
+    requeue,
+)
 
 _NINE_DECIMALS = 1e9  # Modularities that agree this far tie, and the first of them is the peak.
 _PAST_THE_CACHE = 2500  # Nodes, from which it pays to fetch ahead, once in so many turns.

@@ -5,7 +5,6 @@ rounding noise therefore tie, and a tie goes to the lower index. Keys compete in
 array whose place i holds the lesser key of places 2i and 2i + 1. The second half are the entrants.
 """
 
-from netf_cli.lanes import prefetch
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +12,7 @@ import numpy as np
 from netf_cli.collection import Ints
 from netf_cli.graphs.links import Nodes
 from netf_cli.jit import allocating, inline, routine, signed, unsigned
+from netf_cli.lanes import prefetch
 from netf_cli.measures.walktrap.pairs import Pairs
 
 _EMPTY = np.iinfo(np.int64).max
@@ -66,12 +66,16 @@ def front(queue: Queue) -> np.uint32:
 
 @inline
 def remove(queue: Queue, community: np.uint32) -> None:
-    _enter(queue.tournament, len(queue.tournament) // 2 + community, signed(_EMPTY))
+    _enter(queue.tournament, len(queue.tournament) // 2 + signed(community), signed(_EMPTY))
 
 
 @inline
 def requeue(queue: Queue, pairs: Pairs, community: np.uint32) -> None:
-    _enter(queue.tournament, len(queue.tournament) // 2 + community, _choose(queue, pairs, community))
+    _enter(
+        queue.tournament,
+        len(queue.tournament) // 2 + signed(community),
+        _choose(queue, pairs, community),
+    )
 
 
 @inline
@@ -85,7 +89,7 @@ def _choose(queue: Queue, pairs: Pairs, community: np.uint32) -> int:
         key = _least_of_runs(queue, pairs, community)
     if key != _EMPTY:
         own.queued = pairs.lists[unsigned(own.first + (key & queue.index_mask))]
-        key = key & ~queue.index_mask | community
+        key = key & ~queue.index_mask | signed(community)
     return key
 
 

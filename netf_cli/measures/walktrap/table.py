@@ -3,18 +3,19 @@
 A community's row holds the *sum* of its members' vectors. A community is known by its first node.
 """
 
-import numpy as np
 from typing import NamedTuple
+
+import numpy as np
 
 from netf_cli import lanes
 from netf_cli.collection import Floats
-from netf_cli.graphs.links import Nodes, Links, both_ways
-from netf_cli.jit import allocating, inline, routine, signed
+from netf_cli.graphs.links import Links, Nodes, both_ways
+from netf_cli.jit import allocating, inline, routine, signed, unsigned
 from netf_cli.lanes import WIDE, WIDTH, load_wide, splat_wide, store
 from netf_cli.measures.walktrap.chain import STEPS, Chain
 from netf_cli.measures.walktrap.tiles import TILE, Tiles, Walks, first_step, new_tiles, step
 
-_COLUMNS_AT_ONCE = 4 * WIDE  # So much of the rows of a node's neighbours stays in the cache.
+_CACHED = 1 << 15  # So many entries of the table stay in the cache from writing to reading.
 _ROUNDING = 1e-28  # Less than this share of a squared length is noise: equal vectors must tie at 0.
 
 
@@ -39,16 +40,25 @@ def new_table(chain: Chain, memory: Floats, squares: Floats) -> Table:
     rows = memory[n_nodes * table.spacing :]
     before = Walks(rows[:n_lanes], np.empty(len(tiles.start) - 1, np.uint32))
     after = Walks(rows[n_lanes : 2 * n_lanes], np.empty(len(tiles.start) - 1, np.uint32))
-    for first in range(0, n_nodes, WIDE):
-        _fill_columns(table, chain.scale, tiles, first, before, after)
-        stop = first + WIDE
-        if stop % _COLUMNS_AT_ONCE == 0 or stop == table.width:
-            _add_distances(table, chain.edges, first - first % _COLUMNS_AT_ONCE, stop, squares)
-    for node in range(n_nodes):
-        least = _ROUNDING * (chain.scale[node] * chain.stay[node] ** STEPS) ** 2
-        for edge in range(chain.edges.start[node], chain.edges.start[node + 1]):
-            squares[edge] = squares[edge] if squares[edge] > least else 0.0
+    _fill(table, chain, tiles, before, after, squares)
     return table
+
+
+@routine
+def _fill(
+    table: Table, chain: Chain, tiles: Tiles, before: Walks, after: Walks, squares: Floats
+) -> None:
+    n_nodes, edges = len(chain.stay), chain.edges
+    at_once = (_CACHED // table.width // WIDE + 1) * WIDE
+    for first in range(0, table.width, at_once):
+        stop = min(first + at_once, table.width)
+        for column in range(first, stop, WIDE):
+            _fill_columns(table, chain.scale, tiles, column, before, after)
+        _add_distances(table, edges, first, stop, squares)
+    for node in range(n_nodes):
+        noise = _ROUNDING * table.entries[unsigned(node * table.spacing + node)] ** 2
+        for edge in range(edges.start[node], edges.start[node + 1]):
+            squares[edge] = squares[edge] if squares[edge] > noise else 0.0
 
 
 @routine
@@ -79,7 +89,9 @@ def _add_distances(table: Table, edges: Links, first: int, stop: int, squares: F
 
 
 @inline
-def separation(table: Table, one: np.uint32, size: float, other: np.uint32, other_size: float) -> float:
+def separation(
+    table: Table, one: np.uint32, size: float, other: np.uint32, other_size: float
+) -> float:
     entries, width, spacing = table
     apart = splat_wide(0.0)
     for column in range(0, width, WIDE):

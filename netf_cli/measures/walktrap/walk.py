@@ -59,7 +59,9 @@ def fill_squares(walk: Walk, edges: Links, squares: Floats) -> None:
 
 
 @inline
-def separation(walk: Walk, one: np.uint32, size: float, other: np.uint32, other_size: float) -> float:
+def separation(
+    walk: Walk, one: np.uint32, size: float, other: np.uint32, other_size: float
+) -> float:
     return _walk_apart(walk, one, size, other, other_size)[0]
 
 

@@ -5,7 +5,7 @@ import numpy as np
 from netf_cli.collection import Floats, Ints
 from netf_cli.graphs.batch import Batch, arcs_of, edges_of
 from netf_cli.graphs.links import Nodes, both_ways
-from netf_cli.jit import allocating, kernel
+from netf_cli.jit import allocating, graph_kernel
 from netf_cli.measures.walktrap.chain import Chain, Weights, new_chain
 from netf_cli.measures.walktrap.factors.fronts import Fronts, new_fronts
 from netf_cli.measures.walktrap.factors.order import Tree, by_cuts, by_degree, new_tree
@@ -16,7 +16,7 @@ from netf_cli.measures.walktrap.table import new_table
 from netf_cli.measures.walktrap.walk import fill_squares, links_per_walk, new_walk
 
 
-@kernel
+@graph_kernel
 def by_table(batch: Batch, indices: Ints, memory: Floats, rows: Floats) -> Nodes:
     """Fill these graphs' rows with the count and the modularity. Returns the last one's merges."""
     merges = np.empty((0, 2), np.uint32)
@@ -27,7 +27,7 @@ def by_table(batch: Batch, indices: Ints, memory: Floats, rows: Floats) -> Nodes
     return merges
 
 
-@kernel
+@graph_kernel
 def plan_factors(
     batch: Batch, index: int, in_time: bool, most_entries: int, most_pairs: float
 ) -> tuple[Tree, Fronts]:
@@ -38,26 +38,26 @@ def plan_factors(
     return tree, new_fronts(edges, tree, most_entries, most_pairs)
 
 
-@kernel
+@graph_kernel
 def by_sweeps(batch: Batch, index: int, tree: Tree, fronts: Fronts, memory: Floats) -> Cut:
     chain, weights, squares = _start(batch, index)
     return best_cut(weights, squares, new_sweep(chain, tree, fronts, memory, squares))
 
 
-@kernel
+@graph_kernel
 def by_trails(batch: Batch, index: int, tree: Tree, fronts: Fronts, memory: Floats) -> Cut:
     chain, weights, squares = _start(batch, index)
     return best_cut(weights, squares, new_trails(chain, tree, fronts, memory, squares))
 
 
-@kernel
+@graph_kernel
 def sample_walks(batch: Batch, index: int) -> float:
     """How many links one of `by_walks` follows."""
     chain = _start(batch, index)[0]
     return links_per_walk(new_walk(chain), chain.edges)
 
 
-@kernel
+@graph_kernel
 def by_walks(batch: Batch, index: int) -> Cut:
     chain, weights, squares = _start(batch, index)
     walk = new_walk(chain)

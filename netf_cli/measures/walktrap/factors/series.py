@@ -7,8 +7,8 @@ constant is kept apart. A *low* series holds those in z⁰ to z⁷. All that is 
 from typing import Any
 
 from netf_cli.collection import Floats
-from netf_cli.jit import inline, unsigned
-from netf_cli.lanes import WIDTH, lane, shifted, splat
+from netf_cli.jit import inline
+from netf_cli.lanes import WIDTH, convolved, lane, load, shifted, splat
 
 Series = Any
 LAST = WIDTH - 1
@@ -22,13 +22,7 @@ def lowered(high: Series, constant: float) -> Series:
 @inline
 def times(low: Series, stored: Floats, index: int) -> Series:
     """The product, which is high, with the stored series of this index."""
-    at = unsigned(index * WIDTH)
-    even, odd = low * splat(stored[at]), shifted(low, 0.0) * splat(stored[at + unsigned(1)])
-    for term in range(2, WIDTH, 2):
-        low = shifted(shifted(low, 0.0), 0.0)
-        even += low * splat(stored[at + unsigned(term)])
-        odd += shifted(low, 0.0) * splat(stored[at + unsigned(term + 1)])
-    return even + odd
+    return convolved(low, load(stored, index * WIDTH))
 
 
 @inline
@@ -46,9 +40,5 @@ def square_root(high: Series) -> Series:
     """Of 1 + h, without its constant. Each round of r = (h - r²) / 2 gets one more term right."""
     root = splat(0.5) * high
     for _ in range(WIDTH - 1):
-        square, later = splat(0.0), root
-        for term in range(WIDTH - 1):
-            later = shifted(later, 0.0)
-            square += later * splat(lane(root, term))
-        root = splat(0.5) * (high - square)
+        root = splat(0.5) * (high - convolved(lowered(root, 0.0), root))
     return root

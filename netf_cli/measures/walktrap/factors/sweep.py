@@ -106,7 +106,9 @@ def _fill_squares(sweep: Sweep, rising: Rising, squares: Floats) -> None:
 
 
 @inline
-def separation(sweep: Sweep, one: np.uint32, size: float, other: np.uint32, other_size: float) -> float:
+def separation(
+    sweep: Sweep, one: np.uint32, size: float, other: np.uint32, other_size: float
+) -> float:
     nodes, listed = sweep.nodes, sweep.listed
     n_listed = _list_both(sweep, one, other_size, other, -size)
     place, n_passed, square = listed[0], 0, splat(0.0)
@@ -184,7 +186,9 @@ def _is_next_child(sweep: Sweep, place: np.uint32, parent: np.uint32, covered: i
 
 
 @inline
-def _list_both(sweep: Sweep, one: np.uint32, share: float, other: np.uint32, other_share: float) -> int:
+def _list_both(
+    sweep: Sweep, one: np.uint32, share: float, other: np.uint32, other_share: float
+) -> int:
     """List the members of both in order, and give them their shares. Returns how many they are."""
     left, right, n_listed = sweep.head[one], sweep.head[other], 0
     while left != right:

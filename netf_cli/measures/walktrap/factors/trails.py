@@ -121,7 +121,9 @@ def _along(trails: Trails, node: np.uint32, above: np.uint32, depth: np.uint32) 
 
 
 @inline
-def separation(trails: Trails, one: np.uint32, size: float, other: np.uint32, other_size: float) -> float:
+def separation(
+    trails: Trails, one: np.uint32, size: float, other: np.uint32, other_size: float
+) -> float:
     marks, left, right, product = trails.marks, trails.head[one], trails.head[other], splat(0.0)
     while left != _END and right != _END:
         if marks[left].place == marks[right].place:

@@ -9,6 +9,7 @@ from netf_cli.graphs.batch import as_batch
 from netf_cli.graphs.links import Links
 from netf_cli.jit import kernel
 from netf_cli.measures.walktrap import communities, ways
+from netf_cli.measures.walktrap.dense import dense_size
 from netf_cli.measures.walktrap.factors import series
 from netf_cli.measures.walktrap.factors.sweep import sweep_size
 from netf_cli.measures.walktrap.factors.trails import trails_size
@@ -17,7 +18,7 @@ from tests.graphs.naive import SHAPES
 from tests.measures.naive import igraph_measures
 
 LARGEST = np.finfo(float).max
-WAYS = ["table", "walks", "sweeps", "trails", "sweeps by degree", "trails by degree"]
+WAYS = ["table", "products", "walks", "sweeps", "trails", "sweeps by degree", "trails by degree"]
 ALL_SHAPES = SHAPES | {
     "spike": lambda rng, n: np.where(np.arange(n) == n // 3, 50.0, 0.0),
     "rain": lambda rng, n: rng.exponential(10, size=n) * (rng.random(n) < 0.01),
@@ -35,6 +36,8 @@ def cut(batch, way):
     """The count, the modularity and the merges. The memory comes full of NaN."""
     if way == "walks":
         return ways.by_walks(batch, 0)
+    if way == "products":
+        return ways.by_products(batch, 0, np.full(dense_size(len(batch.links.start) - 1), np.nan))
     if way == "table":
         rows, memory = np.zeros((1, 2)), np.full(table_size(len(batch.links.start) - 1), np.nan)
         merges = ways.by_table(batch, np.array([0]), memory, rows)

@@ -15,18 +15,20 @@ from netf_cli.graphs import limits
 from netf_cli.graphs.batch import Batch
 from netf_cli.graphs.links import Nodes
 from netf_cli.measures.walktrap import ways
+from netf_cli.measures.walktrap.dense import dense_size
 from netf_cli.measures.walktrap.factors.sweep import sweep_size
 from netf_cli.measures.walktrap.factors.trails import trails_size
 from netf_cli.measures.walktrap.merge import Cut
 from netf_cli.measures.walktrap.table import table_size
 from netf_cli.parallel import scratch, scratch_budget
 
-_PER_TABLE_ENTRY, _PER_EDGE_AND_COLUMN = 32, 6
+_PER_TABLE_ENTRY, _PER_EDGE_AND_COLUMN = 32, 8
 _PER_PLAN, _PER_PLANNED_NODE = 1e6, 1e4
 _PER_PRODUCT = 50  # Of two series.
 _PER_MARK = 1000
 _PER_SWEPT_PAIR = 1200
 _PER_LINK = 50
+_PER_DENSE_PRODUCT, _TO_LOAD_BLAS = 1, 3e8
 _FILL = 3  # A visibility graph's factors have at most about twice its entries.
 _ALWAYS_AT_HAND = 8 << 20  # Numbers, for which it is not worth asking how much memory is free.
 
@@ -41,9 +43,8 @@ class _Way(NamedTuple):
 def find_communities(batch: Batch, rows: Floats) -> Nodes:
     """Fill each graph's row with the count and the modularity. Returns a lone graph's merges."""
     n_nodes, n_edges = (np.diff(batch.bounds, axis=0) - [1, 0]).T
-    is_small = (_table_steps(n_nodes, n_edges) < _least_factor_steps(n_nodes, n_edges)) & (
-        table_size(n_nodes) < _ALWAYS_AT_HAND
-    )
+    others = np.minimum(_least_factor_steps(n_nodes, n_edges), _dense_steps(n_nodes))
+    is_small = (_table_steps(n_nodes, n_edges) < others) & (table_size(n_nodes) < _ALWAYS_AT_HAND)
     if is_small.any():
         with scratch(8 * table_size(n_nodes[is_small].max())) as memory:
             merges = ways.by_table(batch, np.flatnonzero(is_small), memory.view(float), rows)
@@ -58,6 +59,10 @@ def _table_steps(n_nodes: Any, n_edges: Any) -> Any:
     return 1.0 * n_nodes * (_PER_TABLE_ENTRY * n_nodes + _PER_EDGE_AND_COLUMN * n_edges)
 
 
+def _dense_steps(n_nodes: Any) -> Any:
+    return _TO_LOAD_BLAS + _PER_DENSE_PRODUCT * (1.0 * n_nodes) ** 3
+
+
 def _least_factor_steps(n_nodes: Any, n_edges: Any) -> Any:
     """Even if elimination added no entry."""
     return _PER_PLAN + _PER_PLANNED_NODE * n_nodes + 5.0 * _PER_PRODUCT * n_edges**2 / n_nodes
@@ -67,8 +72,11 @@ def _cheapest(batch: Batch, index: int, n_nodes: int, n_edges: int) -> _Way:
     table = _Way(
         _table_steps(n_nodes, n_edges), table_size(n_nodes), partial(_by_table, batch, index)
     )
-    found = [table] if _is_possible(table) else []
-    to_beat = table.steps if found else limits.MAX_WALK_STEPS
+    dense = _Way(
+        _dense_steps(n_nodes), dense_size(n_nodes), partial(ways.by_products, batch, index)
+    )
+    found = list(filter(_is_possible, [table, dense]))
+    to_beat = min((way.steps for way in found), default=limits.MAX_WALK_STEPS)
     if to_beat > _least_factor_steps(n_nodes, n_edges):
         found += filter(_is_possible, _by_factors(batch, index, n_nodes + n_edges, to_beat))
     if not found:

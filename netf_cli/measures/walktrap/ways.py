@@ -5,14 +5,15 @@ import numpy as np
 from netf_cli.collection import Floats, Ints
 from netf_cli.graphs.batch import Batch, arcs_of, edges_of
 from netf_cli.graphs.links import Nodes, both_ways
-from netf_cli.jit import allocating, graph_kernel
-from netf_cli.measures.walktrap.chain import Chain, Weights, new_chain
+from netf_cli.jit import graph_kernel
+from netf_cli.measures.walktrap.chain import Chain, Weights, apart, new_chain
+from netf_cli.measures.walktrap.dense import dense_table
 from netf_cli.measures.walktrap.factors.fronts import Fronts, new_fronts
 from netf_cli.measures.walktrap.factors.order import Tree, by_cuts, by_degree, new_tree
 from netf_cli.measures.walktrap.factors.sweep import new_sweep
 from netf_cli.measures.walktrap.factors.trails import new_trails
 from netf_cli.measures.walktrap.merge import Cut, best_cut
-from netf_cli.measures.walktrap.table import new_table
+from netf_cli.measures.walktrap.table import Table, new_table
 from netf_cli.measures.walktrap.walk import fill_squares, links_per_walk, new_walk
 
 
@@ -25,6 +26,22 @@ def by_table(batch: Batch, indices: Ints, memory: Floats, rows: Floats) -> Nodes
         cut = best_cut(weights, squares, new_table(chain, memory, squares))
         rows[index, 0], rows[index, 1], merges = cut
     return merges
+
+
+def by_products(batch: Batch, index: int, memory: Floats) -> Cut:
+    chain, weights, squares = _start(batch, index)
+    return _from_products(weights, squares, *dense_table(chain, memory))
+
+
+@graph_kernel
+def _from_products(weights: Weights, squares: Floats, table: Table, products: Floats) -> Cut:
+    edges = weights.edges
+    for node in range(len(products)):
+        for edge in range(edges.start[node], edges.start[node + 1]):
+            other = edges.target[edge]
+            both = products[node, node] + products[other, other]
+            squares[edge] = apart(both, products[node, other])
+    return best_cut(weights, squares, table)
 
 
 @graph_kernel
@@ -65,7 +82,7 @@ def by_walks(batch: Batch, index: int) -> Cut:
     return best_cut(weights, squares, walk)
 
 
-@allocating
+@graph_kernel
 def _start(batch: Batch, index: int) -> tuple[Chain, Weights, Floats]:
     chain, weights = new_chain(arcs_of(batch, index), edges_of(batch, index))
     return chain, weights, np.zeros(len(chain.edges.target), np.float64)

@@ -17,12 +17,13 @@ from netf_cli.jit import allocating, inline, routine, signed, unsigned
 from netf_cli.lanes import WIDTH, load, mirrored, splat, store
 from netf_cli.measures.walktrap.chain import Chain, apart
 from netf_cli.measures.walktrap.factors.elimination import eliminate, room_to_work
-from netf_cli.measures.walktrap.factors.fronts import Fronts, Rising
+from netf_cli.measures.walktrap.factors.fronts import Fronts
 from netf_cli.measures.walktrap.factors.order import Tree
 from netf_cli.measures.walktrap.factors.series import LAST, Series, lowered, square_root, times
 
 _END = 0  # No trail has this mark.
-_AHEAD = 24
+_AHEAD, _CACHED_MARKS = 24, 20_000
+_DEPTHS_AT_ONCE = 48  # So much of a front's trails stays in the cache from one node to the next.
 _MARK = np.dtype(
     [
         ("constant", "f8"),  # Of its series. Only a member has one.
@@ -52,72 +53,92 @@ def trails_size(tree: Tree, fronts: Fronts) -> int:
 
 @allocating
 def new_trails(chain: Chain, tree: Tree, fronts: Fronts, memory: Floats, squares: Floats) -> Trails:
-    """`squares` gets each edge's squared distance."""
+    """`squares` comes as zeros, and gets each edge's squared distance."""
     n_nodes, n_marks = len(tree.node), tree.n_marks + 1
     high, factors = memory[: n_marks * WIDTH], memory[n_marks * WIDTH : len(memory) - 2 * n_marks]
     marks = memory[len(memory) - 2 * n_marks :].view(_MARK)
-    trails = Trails(high, marks, np.empty(n_nodes, np.uint32), np.empty(n_nodes, np.float64))
+    trails = Trails(high, marks, np.empty(n_nodes, np.uint32), np.zeros(n_nodes, np.float64))
     eliminate(chain, tree, fronts, factors, factors[len(fronts.desk) * WIDTH :])
-    first = 1
-    for place in range(n_nodes - 1, -1, -1):
-        trails.head[tree.node[place]] = first
-        _lay(trails, chain.scale, tree, fronts, factors, place)
-        _fill_squares(trails, tree, fronts.rising, place, squares)
-        first += tree.depth[place] + 1
+    deepest = _link_marks(trails, chain.scale, tree)
+    for top in range(0, deepest + 1, _DEPTHS_AT_ONCE):
+        _lay(trails, chain.scale, tree, fronts, factors, top, squares)
+    for node in range(n_nodes):
+        for edge in range(chain.edges.start[node], chain.edges.start[node + 1]):
+            both = trails.square[node] + trails.square[chain.edges.target[edge]]
+            squares[edge] = apart(both, squares[edge])
     return trails
 
 
-@inline
+@routine
+def _link_marks(trails: Trails, scale: Floats, tree: Tree) -> int:
+    """Give each node a run of marks: its parent's places, then its own. Returns the most depth."""
+    marks, first, deepest = trails.marks, 1, 0
+    for place in range(len(scale) - 1, -1, -1):
+        node, depth = tree.node[place], signed(tree.depth[place])
+        above = trails.head[tree.node[tree.parent[place]]] if depth else 0
+        for level in range(depth):
+            mark = marks[unsigned(first + level)]
+            mark.place, mark.next = marks[unsigned(above + level)].place, first + level + 1
+            mark.constant = 0.0
+        own = marks[first + depth]
+        own.constant, own.place, own.next = scale[node], place, _END
+        trails.head[node], first, deepest = first, first + depth + 1, max(deepest, depth)
+    return deepest
+
+
+@routine
 def _lay(
-    trails: Trails, scale: Floats, tree: Tree, fronts: Fronts, factors: Floats, place: int
+    trails: Trails,
+    scale: Floats,
+    tree: Tree,
+    fronts: Fronts,
+    factors: Floats,
+    top: int,
+    products: Floats,
 ) -> None:
-    """A node's trail is its own mark, and its factors times the trails of its front."""
-    high, marks, node = trails.high, trails.marks, tree.node[place]
-    first, column = signed(trails.head[node]), fronts.start[place]
-    own, above = (
-        first + tree.depth[place],
-        signed(trails.head[tree.node[min(tree.parent[place], len(scale) - 1)]]),
-    )
-    for depth in range(tree.depth[place]):
-        store(high, (first + depth) * WIDTH, splat(0.0))
-        mark = marks[unsigned(first + depth)]
-        mark.constant, mark.place, mark.next = (
-            0.0,
-            marks[unsigned(above + depth)].place,
-            first + depth + 1,
-        )
-    store(high, own * WIDTH, splat(scale[node]) * square_root(load(factors, column * WIDTH)))
-    marks[own].constant, marks[own].place, marks[own].next = scale[node], place, _END
-    for entry in range(np.uint32(column + 1), fronts.start[place + 1]):
-        other, last = tree.node[fronts.node[entry]], signed(tree.depth[fronts.node[entry]])
-        leaving = splat(scale[node]) * load(factors, entry * WIDTH)
-        low, source = lowered(leaving / splat(scale[other]), 0.0), signed(trails.head[other])
-        for depth in range(last + 1):
-            at = (first + depth) * WIDTH
-            store(high, at, load(high, at) + times(low, high, source + depth))
-        at = (first + last) * WIDTH
-        store(high, at, load(high, at) + leaving)
+    """Fill in all marks at some depths from `top` on, and add up their part of the dot products.
+
+    A node's trail is its own mark, and its factors times the trails of its front.
+    """
+    high, rising, stop = trails.high, fronts.rising, top + _DEPTHS_AT_ONCE
+    for place in range(len(scale) - 1, -1, -1):
+        node, depth, column = tree.node[place], signed(tree.depth[place]), fronts.start[place]
+        if depth < top:
+            continue
+        first, own_scale = signed(trails.head[node]), splat(scale[node])
+        for level in range(top, min(stop, depth)):
+            store(high, (first + level) * WIDTH, splat(0.0))
+        if depth < stop:
+            own = own_scale * square_root(load(factors, column * WIDTH))
+            store(high, (first + depth) * WIDTH, own)
+        for entry in range(np.uint32(column + 1), fronts.start[place + 1]):
+            other, last = tree.node[fronts.node[entry]], signed(tree.depth[fronts.node[entry]])
+            if last >= top:
+                leaving = own_scale * load(factors, entry * WIDTH)
+                low, source = lowered(leaving / splat(scale[other]), 0.0), trails.head[other]
+                for level in range(top, min(stop, last + 1)):
+                    at = (first + level) * WIDTH
+                    store(high, at, load(high, at) + times(low, high, source + level))
+                if last < stop:
+                    at = (first + last) * WIDTH
+                    store(high, at, load(high, at) + leaving)
+        trails.square[node] += _along(trails, node, node, top, min(stop, depth + 1))
+        for edge in rising.edge[rising.start[place] : rising.start[place + 1]]:
+            above = rising.ancestor[edge]
+            if tree.depth[above] >= top:
+                until = min(stop, signed(tree.depth[above]) + 1)
+                products[edge] += _along(trails, node, tree.node[above], top, until)
 
 
 @inline
-def _fill_squares(trails: Trails, tree: Tree, rising: Rising, place: int, squares: Floats) -> None:
-    node = tree.node[place]
-    own = trails.square[node] = _along(trails, node, node, tree.depth[place])
-    for edge in rising.edge[rising.start[place] : rising.start[place + 1]]:
-        other, depth = tree.node[rising.ancestor[edge]], tree.depth[rising.ancestor[edge]]
-        squares[edge] = apart(own + trails.square[other], _along(trails, node, other, depth))
-
-
-@inline
-def _along(trails: Trails, node: np.uint32, above: np.uint32, depth: np.uint32) -> float:
-    """The dot product of a node with itself or an ancestor at this depth, before any merge."""
-    left, right, product = trails.head[node], trails.head[above], splat(0.0)
-    for step in range(depth):
-        high = load(trails.high, (left + step) * WIDTH)
-        product += mirrored(lowered(high, 0.0)) * load(trails.high, (right + step) * WIDTH)
-    return lanes.total(
-        product + _product(trails, np.uint32(left + depth), np.uint32(right + depth))
-    )
+def _along(trails: Trails, node: np.uint32, above: np.uint32, top: int, stop: int) -> float:
+    """Part of the dot product of a node with itself or an ancestor, before any merge."""
+    left, right, last = trails.head[node], trails.head[above], stop - 1
+    product = _product(trails, np.uint32(left + last), np.uint32(right + last))
+    for level in range(top, last):
+        high = load(trails.high, (left + level) * WIDTH)
+        product += mirrored(lowered(high, 0.0)) * load(trails.high, (right + level) * WIDTH)
+    return lanes.total(product)
 
 
 @inline
@@ -127,6 +148,7 @@ def separation(
     marks, left, right, product = trails.marks, trails.head[one], trails.head[other], splat(0.0)
     while left != _END and right != _END:
         if marks[left].place == marks[right].place:
+            _prefetch_beyond(trails, left, right)
             product += _product(trails, left, right)
             left, right = marks[left].next, marks[right].next
         elif marks[left].place > marks[right].place:
@@ -143,6 +165,7 @@ def join(trails: Trails, kept: np.uint32, gone: np.uint32) -> None:
     product, last = splat(0.0), left  # Both trails start at the root.
     while left != _END and right != _END:
         if marks[left].place == marks[right].place:
+            _prefetch_beyond(trails, left, right)
             product += _product(trails, left, right)
             store(high, left * WIDTH, load(high, left * WIDTH) + load(high, right * WIDTH))
             marks[left].constant += marks[right].constant
@@ -168,12 +191,18 @@ def prefetch_coming(trails: Trails, coming: Nodes) -> None:
 
 
 @inline
+def _prefetch_beyond(trails: Trails, left: np.uint32, right: np.uint32) -> None:
+    """Marks mostly follow each other in memory too."""
+    if len(trails.marks) > _CACHED_MARKS:
+        lanes.prefetch(trails.high, (left + _AHEAD) * WIDTH)
+        lanes.prefetch(trails.high, (right + _AHEAD) * WIDTH)
+        lanes.prefetch(trails.marks, left + _AHEAD)
+        lanes.prefetch(trails.marks, right + _AHEAD)
+
+
+@inline
 def _product(trails: Trails, left: np.uint32, right: np.uint32) -> Series:
     """The term in z⁸ of two marks' product, as the sum of lanes."""
-    lanes.prefetch(trails.high, (left + _AHEAD) * WIDTH)
-    lanes.prefetch(trails.high, (right + _AHEAD) * WIDTH)
-    lanes.prefetch(trails.marks, left + _AHEAD)
-    lanes.prefetch(trails.marks, right + _AHEAD)
     high, other = load(trails.high, left * WIDTH), load(trails.high, right * WIDTH)
     last = trails.marks[right].constant * lanes.lane(high, LAST)
     return mirrored(lowered(high, trails.marks[left].constant)) * other + lowered(splat(0.0), last)

@@ -6,14 +6,14 @@ from netf_cli.settings import Setting
 
 MAX_LENGTH = 5_000_000
 MAX_EDGES = 40_000_000
-MAX_WALK_STEPS = 10**13
+MAX_WALK_STEPS = 3 * 10**13
 MAX_QUANTILES = 10_000
 
 QUANTILES = Setting("quantiles", int, 50, "Nodes of the quantile graph.", 1, MAX_QUANTILES + 1)
 
 TOO_MUCH_WALKING = (
-    f"finding its graphs' communities would take more than {MAX_WALK_STEPS:.0e} steps, as for long"
-    " smooth or wandering curves"
+    f"finding its graphs' communities would take more than {MAX_WALK_STEPS:.0e} steps in the"
+    " memory at hand, as for long smooth or wandering curves"
 )
 
 

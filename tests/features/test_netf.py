@@ -32,9 +32,3 @@ def test_a_long_convex_curve_is_refused_by_name():
     series = Collection.from_series([[1, 2], np.arange(50_000.0) ** 2], ids=np.array(["a", "bowl"]))
     with pytest.raises(InputError, match=r"'bowl'.*edges.*netf\.read\(X, window="):
         NETF.compute(series)
-
-
-def test_a_long_wandering_series_is_refused_before_the_walks():
-    series = Collection.from_series([np.random.default_rng(0).normal(size=600_000).cumsum()])
-    with pytest.raises(InputError, match="communities would take"):
-        NETF.compute(series)

@@ -43,12 +43,11 @@ def cases():
     for shape in FAR_REACHING:
         length = 3000 if shape == "decay" else 40_000
         prepare = partial(_beside_noise, shape, length)
-        data, is_quick = f"{shape}, {length}", shape != "counter"
-        yield Case("NetF, far reach", data, "our noise of 40,000", prepare, repeat=is_quick)
+        yield Case("NetF, far reach", f"{shape}, {length}", "our noise of 40,000", prepare)
     for count, length in ((10, 100), (10_000, 100), (300, 1000), (10, 10_000)):
         data = f"{count} × {length}"
         yield Case("NetF", data, PEER, partial(_command, count, length), via="command")
-    for count, length in ((20_000, 100), (1000, 1000), (60, 10_000)):
+    for count, length in ((20_000, 100), (1000, 1000), (60, 10_000), (1, 100_000)):
         data = f"{count} × {length}"
         yield Case("NetF, two cores", data, "one core", partial(_two_cores, count, length))
     for kind in ("natural", "horizontal"):

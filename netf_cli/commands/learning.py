@@ -84,6 +84,7 @@ def trial(config: Config, task: Task) -> Generator[str, None, Trial]:
     known, asked = series.take(teaching if teaching.any() else labelled), None
     if config.predict:
         reading = opened_alike(config.predict, series.read_with, config)
+        reading.spell_labels_as(np.asarray(known.labels).tolist())
         check_folder(out, config, reading.paths, task.result)
         check_save(config, reading.paths)
         asked, held_out = reading.collection(), config.predict

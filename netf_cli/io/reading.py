@@ -64,13 +64,16 @@ class Reading:
         """A line for each series, or run of windows, that has been left out so far."""
         return self._summary.skipped
 
+    def spell_labels_as(self, known: Iterable[Any]) -> None:
+        """For series whose labels are to be compared with those of another input."""
+        self._spellings = Spellings(self.options.label_case, known)
+
     def raws(self) -> Iterator[Raw]:
         """The series as the input has them, before any preparing."""
         for raw in _quietly(lambda: self._raws(self)):
             self._pinned = self._pinned or dict(raw.pinned)
-            if self.options.label_case or (self.is_input and not raw.has_exact_labels):
-                raw = replace(raw, series=self._spellings.unified(raw.series))
-            yield raw
+            are_exact = raw.has_exact_labels or not self.is_input
+            yield replace(raw, series=self._spellings.unified(raw.series, are_exact))
 
     def pinned_options(self) -> dict[str, Any]:
         """Plain settings under which another file of this kind is read and prepared alike.

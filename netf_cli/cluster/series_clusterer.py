@@ -16,7 +16,7 @@ from netf_cli.cluster.scores import agreement, silhouette
 from netf_cli.cluster.silhouette import EXACT_UP_TO, SAMPLE_SIZE
 from netf_cli.cluster.views.copies import LANDMARKS, distinct_series
 from netf_cli.cluster.views.fitting import fit_map
-from netf_cli.cluster.views.latecomers import with_stand_ins
+from netf_cli.cluster.views.latecomers import StandIns, stand_ins_of
 from netf_cli.cluster.views.placing import Atlas, Regression, nearest_centres
 from netf_cli.cluster.views.separation import WEAK
 from netf_cli.collection import Collection, Floats, Ints
@@ -79,6 +79,7 @@ class SeriesClusterer(ClusterMixin, Predictor, SeriesEstimator):
     """
 
     zscore = False
+    _stand_ins: StandIns | None = None
 
     def __init__(
         self,
@@ -98,6 +99,9 @@ class SeriesClusterer(ClusterMixin, Predictor, SeriesEstimator):
         """Cluster the series. `y` is ignored."""
         series = self._prepared(validated_series(self, X, reset=True))
         self._check_k(series)
+        self._stand_ins = stand_ins_of(series)
+        if ((chosen := self._stand_in_rows(series)) >= 0).any():
+            series = series.take(np.where(chosen >= 0, chosen, np.arange(len(series))))
         rows, places = distinct_series(series)
         k = None if self.n_clusters is None else int(self.n_clusters)
         counts, seed = np.bincount(places), seed_of(self.random_state)
@@ -123,16 +127,26 @@ class SeriesClusterer(ClusterMixin, Predictor, SeriesEstimator):
         return clusters
 
     def _answers(self, series: Collection) -> dict[str, Any]:
+        series = self._prepared(series)
         with repeatable_algebra():
-            points, strays = self._atlas.place(self._prepared(series), self.n_jobs)
+            points, strays = self._atlas.place(series, self.n_jobs)
             clusters, confidence = nearest_centres(points, self.cluster_centers_)
-        return {"predicted": clusters, "confidence": np.where(strays, 0.0, confidence)}
+        confidence[strays] = 0
+        chosen = self._stand_in_rows(series)
+        if (late := chosen >= 0).any():
+            clusters[late] = self.labels_[chosen[late]]
+            confidence[late] = self.confidence_[chosen[late]]
+        return {"predicted": clusters, "confidence": confidence}
 
     def _strangeness(self, series: Collection) -> Floats:
-        return super()._strangeness(self._prepared(series))
+        series = self._prepared(series)
+        return np.where(self._stand_in_rows(series) >= 0, 0, super()._strangeness(series))
 
     def _prepared(self, series: Collection) -> Collection:
-        return with_stand_ins(standardised(series) if self.zscore else series)
+        return standardised(series) if self.zscore else series
+
+    def _stand_in_rows(self, series: Collection) -> Ints:
+        return self._stand_ins.rows_for(series) if self._stand_ins else np.full(len(series), -1)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         if "_regression" in state:  # Older pickles hold scikit-learn's KernelRidge, and no atlas.

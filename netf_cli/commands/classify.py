@@ -84,6 +84,7 @@ def _checked(config: Config, series: Collection) -> Collection:
 
 def _learn(config: Config, known: Collection) -> Any:
     if config.given(*_NEIGHBORS):
+        # Only a public estimator can be saved. Its base predicts alike, and spares scikit-learn.
         if config.save:
             from netf_cli.classify.neighbors import NearestNeighborClassifier as Vote
         else:

@@ -26,7 +26,7 @@ def run(config: Config) -> Iterator[str]:
     assert config.model and config.input
     out = destination(config, "predictions.csv")
     check_format(out)
-    name, model = named_model(config.model, quickly=True)
+    name, model = named_model(config.model, only_to_predict=True)
     model.n_jobs = config.jobs
     given = {key: getattr(config, key) for key in config.given(*READING)}
     reading = opened_alike(config.input, model.reading_options() | given, config)

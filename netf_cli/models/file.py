@@ -47,13 +47,13 @@ def load(path: str | PathLike[str]) -> Any:
     return named_model(path)[1]
 
 
-def named_model(path: str | PathLike[str], quickly: bool = False) -> tuple[str, Any]:
-    """The estimator's name, and the model. One that is loaded `quickly` may only predict."""
+def named_model(path: str | PathLike[str], only_to_predict: bool = False) -> tuple[str, Any]:
+    """The estimator's name, and the model. See `assembled` for `only_to_predict`."""
     # NumPy parses an array's header as Python, which warns of some damage.
     quiet = warnings.catch_warnings(action="ignore", category=SyntaxWarning)
     with Path(path).open("rb") as file, quiet:
         try:
-            return _model_in(file, quickly)
+            return _model_in(file, only_to_predict)
         except InputError as problem:
             raise InputError(f"{path}: {problem}") from None
         except MemoryError:
@@ -62,7 +62,7 @@ def named_model(path: str | PathLike[str], quickly: bool = False) -> tuple[str, 
             raise InputError(f"{path}: the model file is damaged; save the model again") from None
 
 
-def _model_in(file: Any, quickly: bool) -> tuple[str, Any]:
+def _model_in(file: Any, only_to_predict: bool) -> tuple[str, Any]:
     start = file.read(30 + len(_HEADER))
     if not (start.startswith(b"PK") and start.endswith(_HEADER.encode())):
         pickled = "; in Python, unpickle it and use netf.save" * start.startswith(b"\x80")
@@ -81,7 +81,7 @@ def _model_in(file: Any, quickly: bool) -> tuple[str, Any]:
         arrays = {name: archive[name] for name in archive if name != _HEADER}
     if header["sha256"] != _digest(header["model"], arrays):
         raise ValueError
-    return header["model"][0], assembled(header["model"], arrays, quickly)
+    return header["model"][0], assembled(header["model"], arrays, only_to_predict)
 
 
 def _digest(outline: Any, arrays: dict[str, NDArray[Any]]) -> str:

@@ -45,6 +45,8 @@ _PARTS = ESTIMATORS | {
     "atlas": "cluster.views.placing:Atlas",
     "island": "cluster.views.islands:Island",
     "regression": "cluster.views.placing:Regression",
+    "stand-ins": "cluster.views.latecomers:StandIns",
+    "moves": "cluster.views.latecomers:_Moves",
     "value sketch": "cluster.views.sketch:ValueSketch",
     "projection": "cluster.landmarks:Projection",
 }
@@ -80,10 +82,10 @@ def outline_of(value: Any, arrays: Arrays) -> Any:
     return [name, dict(zip(state, each(state.values()), strict=True))]
 
 
-def assembled(outline: Any, arrays: Arrays, quickly: bool = False) -> Any:
+def assembled(outline: Any, arrays: Arrays, only_to_predict: bool = False) -> Any:
     """The reverse of `outline_of`. It makes nothing but plain data and the parts in the tables.
 
-    `quickly` gives, for an estimator that has one, its base that needs no scikit-learn.
+    `only_to_predict` gives an estimator's base that needs no scikit-learn, if it has one.
     """
 
     def each(outlines: Any) -> list[Any]:
@@ -104,14 +106,14 @@ def assembled(outline: Any, arrays: Arrays, quickly: bool = False) -> Any:
             (random := np.random.RandomState()).set_state(assembled(state, arrays))
             return random
         case [name, state]:
-            return _part(name, dict(zip(state, each(state.values()), strict=True)), quickly)
+            return _part(name, dict(zip(state, each(state.values()), strict=True)), only_to_predict)
     return outline
 
 
-def _part(name: str, state: dict[str, Any], quickly: bool) -> Any:
+def _part(name: str, state: dict[str, Any], only_to_predict: bool) -> Any:
     if name not in _PARTS:
         raise InputError(f"the model has a part, {name!r}, that this netf lacks; upgrade netf")
-    homes = _PARTS | _WITHOUT_SKLEARN if quickly else _PARTS
+    homes = _PARTS | _WITHOUT_SKLEARN if only_to_predict else _PARTS
     kind = resolve_name(f"netf_cli.{homes[name]}")
     if issubclass(kind, tuple):
         return kind(**state)

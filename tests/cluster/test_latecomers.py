@@ -1,9 +1,11 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 
 import netf_cli as netf
-from netf_cli.cluster.views.latecomers import with_stand_ins
+from netf_cli.cluster.views.latecomers import stand_ins_of
 
 
 def returns(starts):
@@ -22,8 +24,8 @@ def returns(starts):
 
 def stand_ins(table):
     series = netf.read(table)
-    pairs = zip(series.ids, with_stand_ins(series).ids, strict=True)
-    return {own: other for own, other in pairs if own != other}
+    pairs = zip(series.ids, stand_ins_of(series).rows_for(series), strict=True)
+    return {own: series.ids[row] for own, row in pairs if row >= 0}
 
 
 LATE = {"A0": 100, "A1": 200, "B0": 200, "B1": 300, "C0": 250}
@@ -55,3 +57,33 @@ def test_late_stocks_are_clustered_with_their_sectors():
     model = netf.SeriesClusterer().fit(series)
     assert len({*zip((name[0] for name in series.ids), model.labels_, strict=True)}) == 3
     assert model.n_clusters_ == 3 and (model.predict(series) == model.labels_).all()
+
+
+@pytest.mark.parametrize("zone", [None, "America/New_York"])
+def test_a_series_is_predicted_alone_as_in_any_batch(zone, tmp_path):
+    table = returns(LATE | {"C1": 200}).tz_localize(zone)
+    fitted = netf.SeriesClusterer(3).fit(netf.read(table.drop(columns="C1")))
+    netf.save(fitted, tmp_path / "model")
+    model, series = netf.load(tmp_path / "model"), netf.read(table)
+    together = model.predictions(series).set_index("id")
+    assert together.predicted.drop("C1").tolist() == fitted.labels_.tolist()
+    assert together.predicted["C1"] == together.predicted["C2"]
+    for name in (*LATE, "C1"):
+        alone = model.predictions(series[series.ids == name]).set_index("id")
+        pd.testing.assert_frame_equal(alone, together.loc[[name]])
+
+
+def test_dates_that_the_model_has_not_seen_are_passed_over():
+    table = returns(LATE)
+    kept = stand_ins_of(netf.read(table[:-20]))
+    assert table.columns[kept.rows_for(netf.read(table[["B0"]]))[0]][0] == "B"
+    for unrelated in (table.shift(999, "D"), table.tz_localize("UTC"), table.to_numpy().T):
+        assert (kept.rows_for(netf.read(unrelated)) == -1).all()
+
+
+def test_an_earlier_model_compares_every_series_as_it_is():
+    series = netf.read(returns(LATE))
+    model = netf.SeriesClusterer(3).fit(series)
+    del model._stand_ins
+    undated = model.predictions(replace(series, stamps=None))
+    pd.testing.assert_frame_equal(model.predictions(series), undated)

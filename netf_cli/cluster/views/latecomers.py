@@ -4,7 +4,7 @@ The views lay series over each other from end to end, so they cannot see that su
 with another on the dates that they share. Where it plainly does, that other stands in for it.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -17,6 +17,7 @@ _SPARSEST = 0.1
 _CANDIDATES, _BLOCK = 1000, 1000
 _LEAST_CORRELATION, _LEAST_ERRORS = 0.3, 5
 _NEARLY = 0.8  # of the best correlation with another latecomer
+_ITSELF = 0.999  # a latecomer that correlates better is the same series, and no rival
 _SIZE_RATIO = 2
 
 
@@ -28,29 +29,55 @@ class _Moves(NamedTuple):
     means: Floats
     deviations: Floats
 
+    def take(self, rows: Ints) -> "_Moves":
+        return _Moves._make(one[rows] for one in self)
 
-def with_stand_ins(series: Collection) -> Collection:
-    """The collection with each latecomer's values replaced by those of its stand-in, if any."""
-    if series.stamps is None or series.stamps.dtype.kind not in "MO" or len(series.channels) > 1:
-        return series
-    if series.lengths.min() >= _WHOLE * series.lengths.max():
-        return series
-    dates, calendar = pd.factorize(series.stamps, sort=True)
+
+class StandIns(NamedTuple):
+    """What a model keeps of its table, so that no series' stand-in depends on its batch."""
+
+    calendar: NDArray[Any]
+    rows: Ints
+    """Where `wholes` are among the fitted series."""
+    wholes: _Moves
+    latecomers: _Moves
+
+    def rows_for(self, series: Collection) -> Ints:
+        """For each series, the fitted row that stands in for it, or -1."""
+        chosen = np.full(len(series), -1)
+        if not _is_dated(series):
+            return chosen
+        late = np.flatnonzero(series.lengths < _WHOLE * len(self.calendar))
+        for start in range(0, len(late), _BLOCK):
+            rows = late[start : start + _BLOCK]
+            moves = _moves(series.take(rows), self.calendar)
+            fits, rivals = _likeness(moves, self.wholes), _likeness(moves, self.latecomers)
+            is_found = fits.max(axis=1) > _NEARLY * (rivals * (rivals < _ITSELF)).max(axis=1)
+            chosen[rows[is_found]] = self.rows[fits.argmax(axis=1)[is_found]]
+        return chosen
+
+
+def stand_ins_of(series: Collection) -> StandIns | None:
+    """None unless the series are a table of one period, with both whole series and latecomers."""
+    if not _is_dated(series) or series.lengths.min() >= _WHOLE * series.lengths.max():
+        return None
+    calendar = np.sort(pd.unique(np.asarray(series.stamps)))
     is_whole = series.lengths >= _WHOLE * len(calendar)
     if not is_whole.any() or series.lengths.mean() < _SPARSEST * len(calendar):
-        return series
-    chosen, late = np.arange(len(series)), np.flatnonzero(~is_whole)
-    with np.errstate(all="ignore"):  # What is flat or overflows matches nothing.
-        moves = _moves(series, dates, len(calendar))
-        wholes, peers = (_some(rows, moves.sizes) for rows in (np.flatnonzero(is_whole), late))
-        for rows in np.array_split(late, -(-len(late) // _BLOCK)):
-            fits, rivals = _likeness(moves, rows, wholes), _likeness(moves, rows, peers)
-            is_found = fits.max(axis=1) > _NEARLY * rivals.max(axis=1)
-            chosen[rows[is_found]] = wholes[fits.argmax(axis=1)[is_found]]
-    return series.take(chosen)
+        return None
+    moves = _moves(series, calendar)
+    wholes, late = (_some(np.flatnonzero(kind), moves.sizes) for kind in (is_whole, ~is_whole))
+    return StandIns(calendar, wholes, moves.take(wholes), moves.take(late))
 
 
-def _moves(series: Collection, dates: Ints, n_dates: int) -> _Moves:
+def _is_dated(series: Collection) -> bool:
+    has_dates = series.stamps is not None and series.stamps.dtype.kind in "MO"
+    return has_dates and len(series.channels) == 1
+
+
+@np.errstate(all="ignore")  # What is flat or overflows matches nothing.
+def _moves(series: Collection, calendar: NDArray[Any]) -> _Moves:
+    dates = pd.Index(calendar).get_indexer(pd.Index(series.stamps))
     starts, lengths = series.offsets[:-1], series.lengths
     owners = np.repeat(np.arange(len(series)), lengths)
 
@@ -61,10 +88,11 @@ def _moves(series: Collection, dates: Ints, n_dates: int) -> _Moves:
     steps[starts] = 0
     steps -= mean(steps)[owners]
     sizes, means = mean(np.abs(steps)), mean(series.values)
-    changes = np.zeros((len(series), n_dates), np.float32)
+    changes = np.zeros((len(series), len(calendar) + 1), np.float32)  # The last takes other dates.
     present = np.zeros(changes.shape, bool)
     changes[owners, dates], present[owners, dates] = np.nan_to_num(steps / sizes[owners]), True
-    return _Moves(changes, present, sizes, means, mean(np.abs(series.values - means[owners])))
+    deviations = mean(np.abs(series.values - means[owners]))
+    return _Moves(changes[:, :-1], present[:, :-1], sizes, means, deviations)
 
 
 def _some(rows: Ints, sizes: Floats) -> Ints:
@@ -72,16 +100,17 @@ def _some(rows: Ints, sizes: Floats) -> Ints:
     return rows[np.argsort(sizes[rows])][:: -(-len(rows) // _CANDIDATES)]
 
 
-def _likeness(moves: _Moves, rows: Ints, others: Ints) -> Floats:
-    """(rows, others), the correlation of the changes on shared dates.
+@np.errstate(all="ignore")
+def _likeness(moves: _Moves, others: _Moves) -> Floats:
+    """(moves, others), the correlation of the changes on shared dates.
 
     It is 0 if chance could give it, or if the two differ in level or size, which the views count.
     """
-    ours, theirs = moves.changes[rows], moves.changes[others].T
-    here, there = moves.present[rows].astype(np.float32), moves.present[others].T.astype(np.float32)
+    # In full precision, as the rounding of a product depends on how many rows it has.
+    ours, theirs = moves.changes.astype(float), others.changes.T.astype(float)
+    here, there = moves.present.astype(float), others.present.T.astype(float)
     correlation = ours @ theirs / np.sqrt((ours**2 @ there) * (here @ theirs**2))
     is_clear = correlation > np.maximum(_LEAST_CORRELATION, _LEAST_ERRORS / np.sqrt(here @ there))
-    own = rows[:, None]
-    is_like = np.abs(np.log(moves.sizes[own] / moves.sizes[others])) < np.log(_SIZE_RATIO)
-    is_like &= np.abs(moves.means[own] - moves.means[others]) < moves.deviations[others]
-    return np.where(is_clear & is_like & (own != others), correlation, 0)
+    is_like = np.abs(np.log(moves.sizes[:, None] / others.sizes)) < np.log(_SIZE_RATIO)
+    is_like &= np.abs(moves.means[:, None] - others.means) < others.deviations
+    return np.where(is_clear & is_like, correlation, 0)

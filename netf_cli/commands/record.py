@@ -46,12 +46,4 @@ def recorded_command(folder: Path) -> str | None:
 def _versions() -> dict[str, str]:
     needs = [need for need in metadata.requires("netf") or [] if "extra ==" not in need]
     names = ["netf", *(re.split(r"[^\w.-]", need)[0] for need in needs)]
-    return {"python": platform.python_version()} | {name: _version(name) for name in names}
-
-
-def _version(name: str) -> str:
-    """As `metadata.version`, which parses each package's whole description to find it."""
-    line = re.search(
-        r"^Version: *(\S+)", metadata.distribution(name).read_text("METADATA") or "", re.M
-    )
-    return line[1] if line else metadata.version(name)
+    return {"python": platform.python_version()} | {name: metadata.version(name) for name in names}

@@ -4,14 +4,12 @@ import colorsys
 import io
 import math
 import warnings
-from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from netf_cli import __version__
 from netf_cli.errors import InputError
-from netf_cli.files import user_cache, whole_file
+from netf_cli.files import whole_file
 
 if TYPE_CHECKING:
     import jinja2
@@ -98,20 +96,7 @@ def _save(figure: "Figure", target: Path | io.BytesIO, **options: Any) -> None:
 def _templates() -> "jinja2.Environment":
     import jinja2
 
-    class Compiled(jinja2.FileSystemBytecodeCache):
-        """Compiling a page takes longer than filling it. A cache that fails only costs that."""
-
-        def load_bytecode(self, bucket: Any) -> None:
-            with suppress(Exception):
-                super().load_bytecode(bucket)
-
-        def dump_bytecode(self, bucket: Any) -> None:
-            with suppress(OSError):
-                Path(self.directory).mkdir(0o700, parents=True, exist_ok=True)
-                super().dump_bytecode(bucket)
-
     templates = jinja2.Environment(
-        bytecode_cache=Compiled(str(user_cache("templates", __version__, jinja2.__version__))),
         loader=jinja2.PackageLoader("netf_cli.report"),
         autoescape=True,
         undefined=jinja2.StrictUndefined,

@@ -54,29 +54,25 @@ def series_map(points: Floats) -> SeriesMap:
 
 def _projected(centred: Floats, fitted: Ints) -> tuple[Floats, float]:
     """(series, 2) and the distortion, for the projection that suits the `fitted` series."""
+    from scipy.spatial.distance import pdist, squareform
+
     narrow = centred
     if centred.shape[1] > _WIDE:
         from sklearn.utils.extmath import randomized_svd  # Slow to load, and so not always.
 
         narrow = centred @ randomized_svd(centred, _COMPONENTS, n_iter=3, random_state=0)[2].T
     scores = np.pad(principal_components(narrow).scores[:, :_COMPONENTS], ((0, 0), (0, 2)))
-    wanted = _distances(centred[fitted])
+    wanted = squareform(pdist(centred[fitted]))
     if not wanted.any():
         return scores[:, :2], 0.0
     sample = scores[fitted] - scores[fitted].mean(axis=0)
     inverse, projection = np.linalg.pinv(sample, rtol=_FAINTEST), np.eye(scores.shape[1], 2)
     for _ in range(_SCALING_ROUNDS):
         plane = sample @ projection
-        pull = wanted / np.maximum(_distances(plane), 1e-6 * wanted.max())
+        pull = wanted / np.maximum(squareform(pdist(plane)), 1e-6 * wanted.max())
         better = (pull.sum(axis=1)[:, None] * plane - pull @ plane) / len(sample)
         projection += inverse @ (better - plane)
-    distortion = np.linalg.norm(_distances(sample @ projection) - wanted) / np.linalg.norm(wanted)
+    distortion = np.linalg.norm(squareform(pdist(sample @ projection)) - wanted) / np.linalg.norm(
+        wanted
+    )
     return scores @ projection, float(distortion)
-
-
-def _distances(points: Floats) -> Floats:
-    """Between all pairs. SciPy's are finer, but take longer to import than the page to write."""
-    shifted = points - points[0]  # So that copies of one point are exactly 0 apart.
-    products = shifted @ shifted.T
-    squares = products.diagonal()
-    return np.sqrt(np.maximum(squares[:, np.newaxis] + squares - 2 * products, 0))

@@ -44,7 +44,7 @@ def test_features_imports_only_what_it_uses(netf, series):
 @pytest.mark.parametrize(
     ("line", "unused"),
     [
-        ("classify --dist dtw", {"sklearn", "scipy.linalg", "yaml.loader", "joblib"}),
+        ("classify --dist dtw", {"sklearn", "yaml.loader", "joblib"}),
         ("outliers", {"scipy.stats._stats_py", "numpy.f2py.f2py2e"}),
         ("graph", {"matplotlib.pyplot", "soupsieve.css_parser"}),
     ],
@@ -63,22 +63,6 @@ def test_saved_neighbours_predict_as_the_estimator_without_scikit_learn(netf, se
     assert "sklearn" not in imported_by("predict", "model.netf", "series.csv", "--out", "p.csv")
     expected = load("model.netf").predictions(read("series.csv"))
     assert pd.read_csv("p.csv").to_dict("list") == expected.to_dict("list")
-
-
-def test_a_damaged_or_unwritable_cache_of_templates_changes_no_page(netf, series, monkeypatch):
-    def page():
-        imported_by("compare", "series.csv", "--set", "plain", "--out", "out")
-        return Path("out/report.html").read_text()
-
-    monkeypatch.setenv("NETF_CACHE", "kept")
-    first, stored = page(), list(Path("kept/templates").rglob("*.cache"))
-    assert stored
-    assert page() == first
-    for file in stored:
-        file.write_bytes(file.read_bytes()[:20])
-    assert page() == first
-    monkeypatch.setenv("NETF_CACHE", "series.csv")
-    assert page() == first
 
 
 def test_a_picture_is_drawn_after_igraph_was_denied_matplotlib(netf, series):

@@ -1,14 +1,12 @@
 """A table of things by name, each loaded on first use so that netf starts quickly."""
 
 from collections.abc import Iterator, Mapping
-from functools import cache
 from pkgutil import resolve_name
 from typing import TypeVar
 
 from netf_cli.errors import unknown_name
 
 Entry = TypeVar("Entry")
-_loaded = cache(resolve_name)
 
 
 class Registry(Mapping[str, Entry]):
@@ -21,7 +19,7 @@ class Registry(Mapping[str, Entry]):
     def __getitem__(self, name: str) -> Entry:
         if name not in self:
             raise unknown_name(self._kind, str(name), self)
-        entry: Entry = _loaded(self.homes[name])
+        entry: Entry = resolve_name(self.homes[name])
         return entry
 
     def __contains__(self, name: object) -> bool:

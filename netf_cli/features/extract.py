@@ -19,7 +19,7 @@ from netf_cli.io.reading import warn_of_left_out
 
 # From a millisecond of work (tsfeatures) to half a second (NetF on smooth series): far more than
 # handing a task over costs, and little to lose when a run is stopped.
-CHUNK_POINTS = 8192
+CHUNK_POINTS = 16_384
 
 _DEFAULTS = FeatureSettings()
 _CELLS_PER_FRAME = 2**22

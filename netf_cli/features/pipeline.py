@@ -21,6 +21,8 @@ from netf_cli.features.cache import FeatureCache, active_cache, recipe, series_d
 from netf_cli.features.columns import Part
 from netf_cli.parallel import spread
 
+_FEW_POINTS = 20_000  # Below this, even counting the cores takes longer than threads would save.
+
 Step = Callable[..., Floats]
 """series -> (series, columns). It must pickle, with all that its values depend on."""
 
@@ -61,8 +63,8 @@ class _Task(NamedTuple):
 def run_step(step: Step, series: Collection, job: Job) -> Floats:
     if len(list(islice(job.cut(series), 2))) > 1:
         job = job._replace(portable=True)
-    elif not job.threaded:
-        job = job._replace(n_jobs=job.n_jobs and 1)  # Even counting the cores takes time.
+    elif job.n_jobs and series.data.size < _FEW_POINTS and not job.threaded:
+        job = job._replace(n_jobs=1)
     ((_, computed),) = run_steps([step], [series], job._replace(total=len(series)))
     return computed.values
 

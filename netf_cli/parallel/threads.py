@@ -59,6 +59,9 @@ def with_help(function: Callable[[Task], Result], parts: Sequence[Task]) -> list
         return [
             results[at] if at in results else offers[at - 1].result() for at in range(len(calls))
         ]
+    except MemoryError:  # The task is run again once its parts have given their memory back.
+        wait([offer for offer in offers if not offer.cancel()])
+        raise
     finally:
         for offer in offers:
             offer.cancel()

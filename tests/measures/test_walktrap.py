@@ -29,7 +29,7 @@ ALL_SHAPES = SHAPES | {
 
 
 def plan(batch, in_time=True):
-    return ways.plan_factors(batch, 0, in_time, 1 << 40, np.inf)
+    return (ways.plan_by_cuts if in_time else ways.plan_by_least_degree)(batch, 0, 1 << 40)
 
 
 def cut(batch, way):
@@ -153,6 +153,22 @@ def test_factors_stay_as_sparse_as_a_visibility_graph(shape, build):
     graph = build(ALL_SHAPES[shape](np.random.default_rng(0), 30_000))
     fronts = plan(graph.as_batch())[1]
     assert len(fronts.node) < 2 * (graph.n_nodes + len(graph.edges))
+
+
+def test_other_graphs_that_follow_time_keep_sparse_factors_too():
+    noise = np.random.default_rng(0).normal(size=(3, 4000))
+    for graph in (
+        netf.natural_visibility_graph(noise.ravel(), penetrable=2),
+        netf.multilayer_graph(noise),
+    ):
+        fronts = plan(graph.as_batch(), in_time=False)[1]
+        assert len(fronts.node) < 3 * (graph.n_nodes + len(graph.edges))
+
+
+def test_a_long_penetrable_graph_gets_the_same_communities_by_the_way_chosen():
+    graph = netf.natural_visibility_graph(np.random.default_rng(0).normal(size=6000), penetrable=1)
+    found = graph.measures("communities", "modularity")
+    assert tuple(found.values()) == pytest.approx(cut(graph.as_batch(), "table")[:2], rel=1e-10)
 
 
 def test_a_long_valley_needs_few_desks():

@@ -1,8 +1,10 @@
 """The queue of merges, which holds each community for the cheapest pair that it owns.
 
-A key is one integer: a cost rounded to about 11 digits, then an index. Costs that differ only by
-rounding noise therefore tie, and a tie goes to the lower index. Keys compete in a *tournament*: an
-array whose place i holds the lesser key of places 2i and 2i + 1. The second half are the entrants.
+A key is one integer: a cost, then an index in place of its last 16 or more bits. Costs that differ
+only by rounding noise therefore tie, and a tie goes to the lower index.
+
+Keys compete in a *tournament*: an array whose place i holds the lesser key of places 2i and 2i + 1.
+The second half are the entrants.
 """
 
 from typing import NamedTuple

@@ -13,7 +13,7 @@ from netf_cli.graphs.links import Links, Nodes, both_ways, identity
 from netf_cli.jit import allocating, inline, routine, signed, unsigned
 from netf_cli.measures.walktrap.chain import STEPS, Chain
 
-_SAMPLES = 64
+_SAMPLES = 16
 
 
 class Walk(NamedTuple):

@@ -9,7 +9,7 @@ from netf_cli.jit import graph_kernel
 from netf_cli.measures.walktrap.chain import Chain, Weights, apart, new_chain
 from netf_cli.measures.walktrap.dense import dense_table
 from netf_cli.measures.walktrap.factors.fronts import Fronts, new_fronts
-from netf_cli.measures.walktrap.factors.order import Tree, by_cuts, by_degree, new_tree
+from netf_cli.measures.walktrap.factors.order import Tree, by_cuts, by_least_degree, new_tree
 from netf_cli.measures.walktrap.factors.sweep import new_sweep
 from netf_cli.measures.walktrap.factors.trails import new_trails
 from netf_cli.measures.walktrap.merge import Cut, best_cut
@@ -44,15 +44,24 @@ def _from_products(weights: Weights, squares: Floats, table: Table, products: Fl
     return best_cut(weights, squares, table)
 
 
+def plan_by_least_degree(batch: Batch, index: int, most_entries: int) -> tuple[Tree, Fronts]:
+    order = by_least_degree(_start(batch, index)[0].edges)
+    return _plan(batch, index, order, most_entries)
+
+
 @graph_kernel
-def plan_factors(
-    batch: Batch, index: int, in_time: bool, most_entries: int, most_pairs: float
-) -> tuple[Tree, Fronts]:
-    """`in_time` takes the order that suits visibility graphs."""
+def _plan(batch: Batch, index: int, order: Nodes, most_entries: int) -> tuple[Tree, Fronts]:
+    edges = edges_of(batch, index)
+    tree = new_tree(both_ways(edges), order)
+    return tree, new_fronts(edges, tree, most_entries)
+
+
+@graph_kernel
+def plan_by_cuts(batch: Batch, index: int, most_entries: int) -> tuple[Tree, Fronts]:
     edges = edges_of(batch, index)
     graph = both_ways(edges)
-    tree = new_tree(graph, by_cuts(graph) if in_time else by_degree(graph))
-    return tree, new_fronts(edges, tree, most_entries, most_pairs)
+    tree = new_tree(graph, by_cuts(graph))
+    return tree, new_fronts(edges, tree, most_entries)
 
 
 @graph_kernel

@@ -51,8 +51,8 @@ class _Desks(NamedTuple):
 
 
 @allocating
-def new_fronts(edges: Links, tree: Tree, most_entries: int, most_pairs: float) -> Fronts:
-    """Past either limit it stops, with `n_pairs` infinite."""
+def new_fronts(edges: Links, tree: Tree, most_entries: int) -> Fronts:
+    """Past the limit it stops, with `n_pairs` infinite."""
     n_nodes, rising = len(tree.node), _rising(edges, tree)
     start = np.zeros(n_nodes + 1, np.uint32)
     nodes = np.empty(2 * len(edges.target) + 3 * n_nodes, np.uint32)
@@ -78,7 +78,7 @@ def new_fronts(edges: Links, tree: Tree, most_entries: int, most_pairs: float) -
         bits[desk[first] >> 6] ^= 1 << (desk[first] & 63)
         start[node + 1] = stop = _list_front(desks, n_desks, nodes, desk, first + 1)
         n_pairs += float(stop - first) ** 2
-        if stop > most_entries or n_pairs > most_pairs:
+        if stop > most_entries:
             n_pairs = np.inf
             break
     return Fronts(start, nodes[: start[-1]], desk[: start[-1]], rising, n_desks, n_pairs)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from netf_cli.graphs.links import Links, Nodes, grouped, identity
+from netf_cli.graphs.links import Links, Nodes, identity
 from netf_cli.jit import allocating, inline, signed, unsigned
 
 
@@ -67,14 +67,19 @@ def _hop(graph: Links, stop: Nodes, node: int, high: int) -> int:
     return max(node + 1, signed(graph.target[link - unsigned(1)]) if link > first else 0)
 
 
-@allocating
-def by_degree(graph: Links) -> Nodes:
-    """Nodes with few links first, for other graphs."""
-    n_nodes = len(graph.start) - 1
-    degree = np.empty(n_nodes, np.uint32)
-    for node in range(n_nodes):
-        degree[node] = graph.start[node + 1] - graph.start[node]
-    return grouped(identity(n_nodes), degree, n_nodes)[0]
+def by_least_degree(edges: Links) -> Nodes:
+    """For other graphs: each time, a node with the fewest links left.
+
+    SciPy gives that order only with a factorisation, so it is asked for the roughest there is.
+    """
+    from scipy.sparse import csc_array, eye_array
+    from scipy.sparse.linalg import spilu
+
+    n_nodes = len(edges.start) - 1
+    linked = csc_array((np.ones(len(edges.target)), edges.target, edges.start), (n_nodes, n_nodes))
+    matrix = linked + n_nodes * eye_array(n_nodes, format="csc")
+    rough = spilu(matrix, 1, 1, permc_spec="MMD_AT_PLUS_A", options={"SymmetricMode": True})
+    return np.argsort(rough.perm_c).astype(np.uint32)
 
 
 @allocating

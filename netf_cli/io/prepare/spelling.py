@@ -30,11 +30,11 @@ class Spellings:
         """The `known` labels are another input's: they stay, and their spelling comes first."""
         self._rule = rule
         self._known = dict.fromkeys(label for label in known if isinstance(label, str))
-        self._chosen = {label.lower(): label for label in self._known}
+        self._chosen = {label.casefold(): label for label in self._known}
         self._typed: defaultdict[str, dict[str, None]] = defaultdict(dict)
         self._changed: dict[str, str] = {}
         for label in self._known:
-            self._typed[label.lower()][label] = None
+            self._typed[label.casefold()][label] = None
         self._known_words, self._stayed = {*self._typed}, {*self._known}
 
     def unified(self, series: Collection, are_exact: bool = False) -> Collection:
@@ -74,14 +74,14 @@ class Spellings:
             typed
             for typed, _ in Counter(labels.tolist()).most_common()
             if isinstance(typed, str) and typed not in self._known
-            if not are_exact or typed.lower() in self._known_words
+            if not are_exact or typed.casefold() in self._known_words
         ]
         for typed in new:
-            self._typed[typed.lower()][typed] = None
+            self._typed[typed.casefold()][typed] = None
         changed = {}
         for typed in new:
-            chosen = self._chosen.setdefault(typed.lower(), typed)
-            if chosen != typed and self._are_one([*self._typed[typed.lower()]]):
+            chosen = self._chosen.setdefault(typed.casefold(), typed)
+            if chosen != typed and self._are_one([*self._typed[typed.casefold()]]):
                 changed[typed] = chosen
         self._changed |= changed
         self._stayed |= {*new} - {*changed}
@@ -97,7 +97,7 @@ class Spellings:
 
 def _are_one_word(spellings: list[str]) -> bool:
     """Whether the letters look like a word's, and every spelling has its capitals as words do."""
-    small = spellings[0].lower()
+    small = min(map(str.lower, spellings), key=len)  # `STRASSE` has lost its `ß`.
     usual = {small, small.capitalize(), small.title()}
     if small in spellings:  # Without that, `KRAS` and `Kras` are as likely two symbols.
         usual.add(small.upper())

@@ -20,7 +20,7 @@ from netf_cli.cluster.views.latecomers import StandIns, stand_ins_of
 from netf_cli.cluster.views.placing import Atlas, Regression, nearest_centres
 from netf_cli.cluster.views.separation import WEAK
 from netf_cli.collection import Collection, Floats, Ints
-from netf_cli.errors import InputError
+from netf_cli.errors import InputError, option
 from netf_cli.parallel import repeatable_algebra
 from netf_cli.scaling import standardised
 from netf_cli.transform.familiarity import Familiarity
@@ -29,6 +29,7 @@ from netf_cli.transform.predictor import Predictor
 from netf_cli.transform.validation import SeriesEstimator, seed_of
 
 _IDS_SHOWN = 5
+_ENOUGH_TO_JUDGE = 30  # series, as each has so many neighbours
 
 
 class SeriesClusterer(ClusterMixin, Predictor, SeriesEstimator):
@@ -189,12 +190,20 @@ def cluster_series(
 
 def _k_reason(model: SeriesClusterer) -> str:
     alone = 1 in model.view_weights_.values()
-    return "as one view shows" if alone else "as the series are copies of that many"
+    kind = "copies of, or follow," if model._stand_ins else "copies of"
+    return "as one view shows" if alone else f"as the series are {kind} that many"
 
 
 def _notes(model: SeriesClusterer, collection: Collection) -> Iterator[str]:
     asked, found = model.n_clusters, model.n_clusters_
-    if asked is None and found == 1:
+    following = int(np.sum(model._stand_in_rows(model._prepared(collection)) >= 0))
+    if (compared := len(collection) - following) < min(following, _ENOUGH_TO_JUDGE):
+        advice = "" if asked else f" Give {option('k')} if you know it."
+        yield (
+            f"{following:,} series start late or end early, and follow a complete one. That leaves"
+            f" {compared} to compare: too few to choose k or to judge the fit.{advice}"
+        )
+    elif asked is None and found == 1:
         yield "No groups were found: the series form one cluster."
     elif found > 1 and model.separation_ < WEAK:
         doubt = "may be slices of one range" if model.separation_ > 0 else "fit no better than one"

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 import netf_cli as netf
+from netf_cli.cluster.series_clusterer import cluster_series
 from netf_cli.cluster.views.latecomers import stand_ins_of
 
 
@@ -87,3 +88,10 @@ def test_an_earlier_model_compares_every_series_as_it_is():
     del model._stand_ins
     undated = model.predictions(replace(series, stamps=None))
     pd.testing.assert_frame_equal(model.predictions(series), undated)
+
+
+@pytest.mark.parametrize("k", [None, 3])
+def test_a_few_complete_series_give_no_verdict_on_the_fit(k):
+    starts = {f"{sector}{number}": 40 * number for sector in "ABC" for number in range(2, 6)}
+    (note,) = cluster_series(netf.read(returns(starts)), k, 0, 1).notes
+    assert note.startswith("12 series start late") and "leaves 6 to compare" in note

@@ -28,11 +28,12 @@ def one_line(message: str) -> str:
     Cuts are made in the middle, which keeps the file's name, the advice, and an id's number.
     """
     message = message.replace("\n", "\\n")
-    message = _QUOTE.sub(lambda quote: _cut(quote[0], _LONGEST_QUOTE), message)
-    return _cut(message, _LONGEST_MESSAGE)
+    message = _QUOTE.sub(lambda quote: shortened(quote[0]), message)
+    return shortened(message, _LONGEST_MESSAGE)
 
 
-def _cut(text: str, length: int) -> str:
+def shortened(text: str, length: int = _LONGEST_QUOTE) -> str:
+    """A name or cell of the user's, without its middle if it is too long to show."""
     end = length // 3
     return text if len(text) <= length else f"{text[: length - end - 3]}...{text[-end:]}"
 
@@ -43,7 +44,8 @@ def unknown_name(kind: str, name: str, known: Iterable[str]) -> InputError:
     nearest = get_close_matches(name.casefold(), by_folded, n=1)
     if nearest:
         return InputError(f"unknown {kind} {name!r}; did you mean {by_folded[nearest[0]]!r}?")
-    return InputError(f"unknown {kind} {name!r}; choose from {', '.join(by_folded.values())}")
+    choices = ", ".join(map(shortened, by_folded.values()))
+    return InputError(f"unknown {kind} {name!r}; choose from {choices}")
 
 
 def as_keyword(key: str, value: Any = None) -> str:

@@ -9,7 +9,7 @@ import typer
 from netf_cli import __version__, progress
 from netf_cli.cli.datasets import datasets
 from netf_cli.cli.jobs import JOBS
-from netf_cli.cli.options import Command
+from netf_cli.cli.options import Command, Group
 from netf_cli.cli.process import as_process
 from netf_cli.cli.reproduce import reproduce
 from netf_cli.cli.terminal import bars, complain, say
@@ -19,6 +19,7 @@ BAD_INPUT = 2
 
 # Plain help, because loading rich's takes longer than all the rest.
 app = typer.Typer(
+    cls=Group,
     add_completion=False,
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},

@@ -10,9 +10,9 @@ from inspect import Parameter, Signature, signature
 from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
 
 import typer
-from typer.core import TyperCommand
+from typer.core import TyperCommand, TyperGroup
 
-from netf_cli.cli.terminal import say_all
+from netf_cli.cli.terminal import say, say_all
 from netf_cli.commands.config import COMPUTING, TABLES, Config, tuning_settings
 from netf_cli.errors import as_flag
 from netf_cli.settings import Setting
@@ -76,7 +76,26 @@ def run_job(name: str, source: str | None, options: dict[str, Any], is_file: boo
     say_all(import_module(f"netf_cli.commands.{name}").run(config))
 
 
-class Command(TyperCommand):
+def _say_help(context: typer.Context, _: Any, is_asked: bool) -> None:
+    if is_asked:
+        say(context.get_help())
+        raise typer.Exit
+
+
+class _SaysHelp:
+    """Prints help as all else is printed, so that a closed pipe is no failure."""
+
+    def get_help_option(self, ctx: Any) -> Any:
+        option = super().get_help_option(ctx)  # type: ignore[misc]
+        option.callback = _say_help
+        return option
+
+
+class Group(_SaysHelp, TyperGroup):
+    pass
+
+
+class Command(_SaysHelp, TyperCommand):
     """Gets its options when it runs. The tables' own come only if needed, as they load slowly."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:

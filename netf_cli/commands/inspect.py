@@ -9,7 +9,7 @@ from netf_cli.commands.config import READING, Config
 from netf_cli.commands.feature_file import HoldsFeatures
 from netf_cli.commands.inputs import opened, understood
 from netf_cli.commands.running import using
-from netf_cli.errors import InputError
+from netf_cli.errors import InputError, one_line, shortened
 from netf_cli.io.prepare.survey import survey
 from netf_cli.io.raw import Raw
 
@@ -44,7 +44,7 @@ def run(config: Config) -> Iterator[str]:
 
 
 def _columns(raw: Raw) -> Iterator[str]:
-    yield "; ".join([f"{raw.series.source}: {raw.layout}", *raw.notes])
+    yield "; ".join([f"{raw.series.source}: {raw.layout}", *map(one_line, raw.notes)])
     rows = []
     for role, run in groupby(enumerate(raw.columns, 1), key=lambda column: column[1][1]):
         named = [(f"{number}", name) for number, (name, _) in run]
@@ -81,7 +81,10 @@ def _aligned(table: pd.DataFrame) -> Iterator[str]:
         is_count = name != "series" and column.dtype.kind == "i"
         texts = [
             name,
-            *(f"{cell:,}" if is_count else " ".join(str(cell).split()) for cell in column),
+            *(
+                f"{cell:,}" if is_count else shortened(" ".join(str(cell).split()))
+                for cell in column
+            ),
         ]
         width = min(_WIDEST, max(map(len, texts)))
         by_column.append([text.rjust(width) if is_count else text.ljust(width) for text in texts])

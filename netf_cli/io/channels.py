@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from netf_cli.collection import Collection
-from netf_cli.errors import InputError
+from netf_cli.errors import InputError, shortened
 from netf_cli.io.raw import channel_names
 
 
@@ -18,7 +18,7 @@ def with_channels(series: Collection, expected: tuple[str, ...]) -> Collection:
     by_position = len(given) == 1 or channel_names(len(given)) in (given, expected)
     if len(given) != len(expected) or not by_position:
         raise InputError(
-            f"the series have the channels ({', '.join(given)}),"
-            f" but ({', '.join(expected)}) are expected"
+            f"the series have the channels ({', '.join(map(shortened, given))}),"
+            f" but ({', '.join(map(shortened, expected))}) are expected"
         )
     return replace(series, channels=expected)

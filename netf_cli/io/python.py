@@ -10,7 +10,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from netf_cli.collection import Collection
-from netf_cli.errors import InputError
+from netf_cli.errors import InputError, shortened
 from netf_cli.io.formats.arrays import array_series, check_axes, names_columns
 from netf_cli.io.options import DEFAULTS, ReadOptions
 from netf_cli.io.raw import Raw, Table, channel_names, without_sentinels
@@ -161,8 +161,9 @@ def _in_order_of(part: _Listed, before: list[_Listed]) -> _Listed:
         return part
     if {*part.channels} != {*first.channels}:
         raise InputError(
-            f"its columns ({', '.join(part.channels)}) differ from those of the first series"
-            f" ({', '.join(first.channels)})"
+            f"its columns ({', '.join(map(shortened, part.channels))}) differ"
+            " from those of the first series"
+            f" ({', '.join(map(shortened, first.channels))})"
         )
     return part._replace(values=part.values[[part.channels.index(one) for one in first.channels]])
 

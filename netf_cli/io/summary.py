@@ -81,7 +81,7 @@ class Summary:
         parts = [
             " and ".join(self.layouts),
             f"{counted} of {' to '.join(f'{length:,}' for length in extremes)} points",
-            f"channels {', '.join(map(repr, self.channels))}" * (len(self.channels) > 1),
+            one_line(f"channels {', '.join(map(repr, self.channels))}") * (len(self.channels) > 1),
             "uneven times" * is_uneven,
             f"frequency {frequencies}" if frequencies else "no frequency",
             labels,

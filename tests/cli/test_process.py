@@ -15,6 +15,7 @@ import pandas as pd
 import pytest
 
 from netf_cli import load, read
+from netf_cli.cli.main import run
 from netf_cli.features import pipeline
 from tests.cli.processes import NETF, PATIENCE, cached_chunks, started, wait_until
 
@@ -233,3 +234,25 @@ def test_a_stopped_run_leaves_nothing_and_resumes(netf, monkeypatch):
     netf("features many.npy --layout rows --jobs 2 --no-cache --out whole.csv")
     assert all(computed)
     assert Path("f.csv").read_bytes() == Path("whole.csv").read_bytes()
+
+
+@posix
+@pytest.mark.parametrize("command", ["", "cluster", "datasets", "datasets list", "datasets fetch"])
+def test_help_into_a_closed_pipe_ends_quietly(command):
+    reader, writer = os.pipe()
+    os.close(reader)
+    with open(writer, "wb") as pipe:
+        line = [*NETF, *command.split(), "--help"]
+        ended = subprocess.run(line, stdout=pipe, stderr=subprocess.PIPE)
+    assert (ended.returncode, ended.stderr) == (0, b"")
+
+
+@posix
+@pytest.mark.parametrize(
+    "line",
+    ["features --out p.csv", "graph --nodes p.csv", "cluster --save p.csv", "cluster --out p.csv"],
+)
+def test_a_named_pipe_is_refused_as_an_output(netf, series, capsys, line):
+    os.mkfifo("p.csv")
+    assert run([*line.split(), "series.csv"]) == 2
+    assert "p.csv is " in capsys.readouterr().err and Path("p.csv").is_fifo()

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from netf_cli.cli.main import run
 from netf_cli.commands import features
 
 
@@ -145,3 +146,14 @@ def test_reproduce_spares_a_users_own_report(netf):
     Path("report.html").write_text("mine")
     assert "report.html would be overwritten" in netf.refusal("reproduce --quick --out .")
     assert Path("report.html").read_text() == "mine"
+
+
+@pytest.mark.parametrize("line", ["inspect", "features --value-column zz"])
+@pytest.mark.parametrize("columns", [1, 2])
+def test_a_long_header_is_shown_without_its_middle(netf, capsys, line, columns):
+    names = ",".join(f"{'long ' * 999}end{number}" for number in range(columns))
+    rows = (f"{one},{at}{f',{at**2}.5' * columns}\n" for one in "ab" for at in range(9))
+    Path("wide.csv").write_text(f"id,time,{names}\n" + "".join(rows))
+    run([*line.split(), "wide.csv"])
+    said = "".join(capsys.readouterr())
+    assert "long end0" in said and max(map(len, said.splitlines())) < 400

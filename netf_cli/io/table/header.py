@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from netf_cli.collection import Floats, Ints, Mask
-from netf_cli.errors import InputError, option
+from netf_cli.errors import InputError, option, shortened
 from netf_cli.io.options import ReadOptions
 from netf_cli.io.table import cells, columns
 from netf_cli.io.time.dates import DATE_LIKE
@@ -227,7 +227,7 @@ def _are_numbered_names(first: list[str], below: Rows, after_name: bool) -> bool
     may_count = (counts or stands_out) and numbers[0] == 0
     if may_count or (is_long and (counts or is_axis)) or (stands_out and len(first) > 1):
         raise InputError(
-            f"the first row ({', '.join(first[:3])}) may hold names or values;"
+            f"the first row ({', '.join(map(shortened, first[:3]))}) may hold names or values;"
             f" choose with {option('header', True)} or {option('header', False)}"
         )
     return False

@@ -6,10 +6,11 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import netf_cli
-from netf_cli.jit import sources
+from netf_cli.jit import graph_kernel, kernel, sources
 
 STEP = """
 from netf_cli.jit import routine
@@ -150,3 +151,20 @@ def test_every_way_to_import_is_followed(statement, expected, tmp_path, monkeypa
     monkeypatch.setattr(sources, "_PACKAGE", package)
     found = sources.sources_of(package / "top.py")
     assert set(found) == {package / f"{name}.py" for name in {"top", *expected}}
+
+
+def test_plain_loops_leave_other_kernels_their_vector_instructions():
+    def total(values):
+        summed = 0
+        for index in range(len(values)):
+            summed += values[index]
+        return summed
+
+    def is_vectorised(decorator):
+        compiled = decorator(total)
+        compiled._cache.load_overload = compiled._cache.save_overload = lambda *_: None
+        assert compiled(np.arange(100)) == 4950
+        return "vector.body" in compiled.inspect_llvm(compiled.signatures[0])
+
+    assert not is_vectorised(graph_kernel)
+    assert is_vectorised(kernel)

@@ -24,7 +24,8 @@ from netf_cli.measures.walktrap.factors.fronts import Fronts, Rising
 from netf_cli.measures.walktrap.factors.order import Tree
 from netf_cli.measures.walktrap.factors.series import LAST, Series, lowered, times
 
-_PREFETCHED = 4
+# How much to fetch ahead: members of a community, entries of a column, and entries beyond it.
+_FIRST_MEMBERS, _FIRST_ENTRIES, _AHEAD = 4, 6, 32
 _NODE = np.dtype(
     [
         ("scale", "f8"),  # Of a whole node, its subtree's part of the square instead.
@@ -55,6 +56,8 @@ class Sweep(NamedTuple):
     """Per desk, a series. All are zero between sweeps."""
     seated: Nodes
     """Scratch: per desk, the node whose amount it holds."""
+    chosen: Nodes
+    """Scratch: some entries of one column."""
 
 
 def sweep_size(fronts: Fronts) -> int:
@@ -83,6 +86,7 @@ def new_sweep(chain: Chain, tree: Tree, fronts: Fronts, memory: Floats, squares:
         np.empty(n_nodes + 1, np.uint32),
         lanes.aligned(np.zeros((fronts.n_desks + 1) * WIDTH, np.float64)),
         np.zeros(fronts.n_desks, np.uint32),
+        np.empty(fronts.n_desks, np.uint32),
     )
     eliminate(chain, tree, fronts, sweep.factors, memory[2 * size :])
     invert(fronts, sweep.factors, sweep.inverse, memory[2 * size :])
@@ -156,7 +160,7 @@ def prefetch_coming(sweep: Sweep, coming: Nodes) -> None:
         coming[index] = sweep.head[coming[index]]
         lanes.prefetch(nodes, coming[index])
         lanes.prefetch(nodes, coming[index] + 2)
-    for _ in range(_PREFETCHED):
+    for _ in range(_FIRST_MEMBERS):
         for index in range(len(coming)):
             node = nodes[coming[index]]
             _prefetch_column(sweep, sweep.factors, node)
@@ -174,7 +178,7 @@ def prefetch_coming(sweep: Sweep, coming: Nodes) -> None:
 def _prefetch_column(sweep: Sweep, series: Floats, node: Any) -> None:
     lanes.prefetch(sweep.desk, node.start)
     lanes.prefetch(sweep.entry_node, node.start)
-    for entry in range(6):
+    for entry in range(_FIRST_ENTRIES):
         lanes.prefetch(series, (node.start + entry) * WIDTH)
 
 
@@ -223,6 +227,7 @@ def _send(sweep: Sweep, node: Any, share: float) -> Series:
     low, square = _take(sweep, node, share, factors)
     for entry in range(np.uint32(node.start + 1), node.stop):
         at = sweep.desk[entry] * WIDTH
+        lanes.prefetch(factors, (entry + _AHEAD) * WIDTH)
         store(amounts, at, load(amounts, at) + times(low, factors, entry))
     return square
 
@@ -254,13 +259,24 @@ def _rest(sweep: Sweep, top: Any) -> Series:
         node = sweep.nodes[sweep.entry_node[entry]]
         low = mirrored(load(amounts, sweep.desk[entry] * WIDTH))
         if lanes.any_bit(low):
-            for pair in range(np.uint32(node.start + 1), node.stop):
-                if sweep.seated[sweep.desk[pair]] == sweep.entry_node[pair]:
-                    far = load(amounts, sweep.desk[pair] * WIDTH)
-                    square += times(low + low, sweep.inverse, pair) * far
+            for pair in sweep.chosen[: _choose_seated(sweep, node)]:
+                far = load(amounts, sweep.desk[pair] * WIDTH)
+                square += times(low + low, sweep.inverse, pair) * far
     for entry in range(top.start, top.stop):
         store(amounts, sweep.desk[entry] * WIDTH, splat(0.0))
     return square
+
+
+@inline
+def _choose_seated(sweep: Sweep, node: Any) -> int:
+    """List and fetch the entries of a node's front that have an amount. Returns how many."""
+    n_chosen = 0
+    for entry in range(np.uint32(node.start + 1), node.stop):
+        is_seated = sweep.seated[sweep.desk[entry]] == sweep.entry_node[entry]
+        sweep.chosen[unsigned(n_chosen)] = entry
+        lanes.prefetch(sweep.inverse, entry * WIDTH * is_seated)
+        n_chosen += is_seated
+    return n_chosen
 
 
 @inline

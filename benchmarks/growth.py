@@ -18,7 +18,7 @@ from benchmarks.characters import draw
 from netf_cli.simulate import PAPER_PROCESSES, simulate
 
 MIB = 2**20 if sys.platform == "darwin" else 2**10
-SEED = 1
+SEED = 4
 
 
 def measure(y):

@@ -1,9 +1,9 @@
 """Eight doubles that kernels treat as one number: LLVM's `<8 x double>`, on any processor.
 
 Numba does not vectorise short loops of fixed length, so kernels that work on eight problems side
-by side use this type. `+`, `-`, `*` and `/` work lane by lane. Nothing is reordered or fused, so
-results are the same on every processor. `union`, `without` and `count_bits` read the same 512 bits
-as a set. `load_wide` and `splat_wide` give 32 lanes, which the same arithmetic accepts.
+by side use this type. `+`, `-`, `*` and `/` work lane by lane. They are never reordered or fused,
+so results are the same on every processor. `union`, `without` and `count_bits` read the same 512
+bits as a set. `load_wide` and `splat_wide` give 32 lanes, which the same arithmetic accepts.
 """
 
 import operator
@@ -168,19 +168,28 @@ def mirrored(_: Any, lanes: Any) -> Any:
     return _LANES(_LANES), emit
 
 
+def _fused(builder: Any, left: Any, right: Any, summed: Any) -> Any:
+    return _call(builder, f"llvm.fmuladd.v{left.type.count}f64", left.type, left, right, summed)
+
+
+@intrinsic
+def times_plus(_: Any, left: Any, right: Any, summed: Any) -> Any:
+    """`left * right + summed`, rounded once on any processor that can."""
+    return left(left, left, left), lambda context, builder, _, args: _fused(builder, *args)
+
+
 @intrinsic
 def convolved(_: Any, left: Any, right: Any) -> Any:
     """The first eight terms of the product of two polynomials, each with a term in each lane."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        terms = []
+        sums = [_VECTOR(None)] * 2  # Two, so that each need not wait for the last.
         for power in range(WIDTH):
             order = _VECTOR_INDEX([WIDTH] * power + [*range(WIDTH - power)])
             raised = builder.shuffle_vector(args[0], _VECTOR(None), order)
-            terms.append(builder.fmul(raised, _shuffled(builder, args[1], [power] * WIDTH)))
-        while len(terms) > 1:
-            terms = list(map(builder.fadd, terms[::2], terms[1::2]))
-        return terms[0]
+            factor = _shuffled(builder, args[1], [power] * WIDTH)
+            sums[power % 2] = _fused(builder, raised, factor, sums[power % 2])
+        return builder.fadd(*sums)
 
     return _LANES(_LANES, _LANES), emit
 

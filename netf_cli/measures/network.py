@@ -42,7 +42,7 @@ def measure(batch: Batch, names: Sequence[str], paths: str = "search") -> Floats
     rows = {own: np.zeros((len(batch.bounds) - 1, len(own))) for own in fills}
     with_help(lambda own: fills[own](batch, rows[own]), list(fills))
     columns = [name for own in rows for name in own]
-    return np.hstack(list(rows.values()))[:, [columns.index(name) for name in names]]
+    return np.concatenate([*rows.values()], axis=1).take([*map(columns.index, names)], axis=1)
 
 
 def too_slow(names: Sequence[str], limit: int) -> InputError:

@@ -92,7 +92,7 @@ def _fingerprint(model):
 
 @cache
 def _sound_fingerprint(sound):
-    return _fingerprint(_model_in(io.BytesIO(sound), only_to_predict=False))
+    return _fingerprint(_model_in(io.BytesIO(sound), only_to_predict=False)[1])
 
 
 TARGETS = {"readers": reader_case, "models": model_case}

@@ -11,7 +11,7 @@ from netf_cli import lanes
 from netf_cli.collection import Floats
 from netf_cli.graphs.links import Links, Nodes, both_ways
 from netf_cli.jit import allocating, inline, routine, signed, unsigned
-from netf_cli.lanes import WIDE, WIDTH, load_wide, splat_wide, store
+from netf_cli.lanes import WIDE, WIDTH, load_wide, splat_wide, store, times_plus
 from netf_cli.measures.walktrap.chain import STEPS, Chain
 from netf_cli.measures.walktrap.tiles import TILE, Tiles, Walks, first_step, new_tiles, step
 
@@ -84,7 +84,7 @@ def _add_distances(table: Table, edges: Links, first: int, stop: int, squares: F
             for column in range(first, stop, WIDE):
                 own = load_wide(entries, node * spacing + column)
                 difference = own - load_wide(entries, other * spacing + column)
-                apart += difference * difference
+                apart = times_plus(difference, difference, apart)
             squares[edge] += lanes.total(apart)
 
 
@@ -97,7 +97,7 @@ def separation(
     for column in range(0, width, WIDE):
         own = splat_wide(other_size) * load_wide(entries, one * spacing + column)
         difference = own - splat_wide(size) * load_wide(entries, other * spacing + column)
-        apart += difference * difference
+        apart = times_plus(difference, difference, apart)
     return lanes.total(apart)
 
 

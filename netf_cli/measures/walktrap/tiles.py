@@ -11,7 +11,7 @@ import numpy as np
 from netf_cli.collection import Floats
 from netf_cli.graphs.links import Links, Nodes
 from netf_cli.jit import allocating, inline, routine, unsigned
-from netf_cli.lanes import WIDE, load_wide, splat_wide, store
+from netf_cli.lanes import WIDE, load_wide, splat_wide, store, times_plus
 
 TILE = 4
 
@@ -97,10 +97,10 @@ def step(tiles: Tiles, before: Walks, after: Walks) -> None:
         first = second = third = fourth = splat_wide(0.0)
         for slot in tiles.chosen[:n_slots]:
             held = load_wide(before.held, tiles.target[slot] * WIDE)
-            first += splat_wide(tiles.entry[slot, 0]) * held
-            second += splat_wide(tiles.entry[slot, 1]) * held
-            third += splat_wide(tiles.entry[slot, 2]) * held
-            fourth += splat_wide(tiles.entry[slot, 3]) * held
+            first = times_plus(splat_wide(tiles.entry[slot, 0]), held, first)
+            second = times_plus(splat_wide(tiles.entry[slot, 1]), held, second)
+            third = times_plus(splat_wide(tiles.entry[slot, 2]), held, third)
+            fourth = times_plus(splat_wide(tiles.entry[slot, 3]), held, fourth)
         after.is_reached[tile] = n_slots > 0
         store(after.held, TILE * tile * WIDE, first)
         store(after.held, (TILE * tile + 1) * WIDE, second)

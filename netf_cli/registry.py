@@ -1,7 +1,7 @@
 """A table of things by name, each loaded on first use so that netf starts quickly."""
 
 from collections.abc import Iterator, Mapping
-from pkgutil import resolve_name
+from importlib import import_module
 from typing import TypeVar
 
 from netf_cli.errors import unknown_name
@@ -19,7 +19,8 @@ class Registry(Mapping[str, Entry]):
     def __getitem__(self, name: str) -> Entry:
         if name not in self:
             raise unknown_name(self._kind, str(name), self)
-        entry: Entry = resolve_name(self.homes[name])
+        module, _, attribute = self.homes[name].partition(":")
+        entry: Entry = getattr(import_module(module), attribute)
         return entry
 
     def __contains__(self, name: object) -> bool:

@@ -54,25 +54,29 @@ def series_map(points: Floats) -> SeriesMap:
 
 def _projected(centred: Floats, fitted: Ints) -> tuple[Floats, float]:
     """(series, 2) and the distortion, for the projection that suits the `fitted` series."""
-    from scipy.spatial.distance import pdist, squareform
-
     narrow = centred
     if centred.shape[1] > _WIDE:
         from sklearn.utils.extmath import randomized_svd  # Slow to load, and so not always.
 
         narrow = centred @ randomized_svd(centred, _COMPONENTS, n_iter=3, random_state=0)[2].T
     scores = np.pad(principal_components(narrow).scores[:, :_COMPONENTS], ((0, 0), (0, 2)))
-    wanted = squareform(pdist(centred[fitted]))
+    # R keeps the distances, in no more coordinates than there are series.
+    points = np.transpose(np.linalg.qr(centred[fitted].T, mode="r"))
+    wanted = np.array([np.linalg.norm(points - point, axis=1) for point in points])
     if not wanted.any():
         return scores[:, :2], 0.0
     sample = scores[fitted] - scores[fitted].mean(axis=0)
     inverse, projection = np.linalg.pinv(sample, rtol=_FAINTEST), np.eye(scores.shape[1], 2)
     for _ in range(_SCALING_ROUNDS):
         plane = sample @ projection
-        pull = wanted / np.maximum(squareform(pdist(plane)), 1e-6 * wanted.max())
+        pull = wanted / np.maximum(_apart(plane), 1e-6 * wanted.max())
         better = (pull.sum(axis=1)[:, None] * plane - pull @ plane) / len(sample)
         projection += inverse @ (better - plane)
-    distortion = np.linalg.norm(squareform(pdist(sample @ projection)) - wanted) / np.linalg.norm(
-        wanted
-    )
+    distortion = np.linalg.norm(_apart(sample @ projection) - wanted) / np.linalg.norm(wanted)
     return scores @ projection, float(distortion)
+
+
+def _apart(plane: Floats) -> Floats:
+    """Between each two places. SciPy's `pdist` takes longer to load than a small job to run."""
+    places = plane @ [1, 1j]
+    return np.abs(places[:, None] - places)

@@ -15,7 +15,7 @@ from netf_cli.lanes import WIDE, WIDTH, load_wide, splat_wide, store, times_plus
 from netf_cli.measures.walktrap.chain import STEPS, Chain
 from netf_cli.measures.walktrap.tiles import TILE, Tiles, Walks, first_step, new_tiles, step
 
-_CACHED = 1 << 15  # So many entries of the table stay in the cache from writing to reading.
+_CACHED = 1 << 16  # So many entries of the table stay in the cache from writing to reading.
 _ROUNDING = 1e-28  # Less than this share of a squared length is noise: equal vectors must tie at 0.
 
 

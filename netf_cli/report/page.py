@@ -100,6 +100,7 @@ def _templates() -> "jinja2.Environment":
         loader=jinja2.PackageLoader("netf_cli.report"),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
+        optimized=False,  # A page is filled once, so folding its constants only costs time.
         trim_blocks=True,
         lstrip_blocks=True,
     )

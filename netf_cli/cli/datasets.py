@@ -1,13 +1,9 @@
-from typing import Annotated
-
-import typer
+import click
 
 from netf_cli.cli.options import Command, Group
 from netf_cli.cli.terminal import say_all
 
-datasets = typer.Typer(
-    cls=Group, help="List and fetch the benchmark data sets.", rich_markup_mode=None
-)
+datasets = Group("datasets", help="List and fetch the benchmark data sets.", no_args_is_help=False)
 
 
 @datasets.command("list", cls=Command)
@@ -19,10 +15,9 @@ def list_() -> None:
 
 
 @datasets.command(cls=Command)
-def fetch(
-    names: Annotated[list[str], typer.Argument(metavar="NAME", help="As `list` shows them.")],
-) -> None:
+@click.argument("name", nargs=-1, required=True, help="As `list` shows them.")
+def fetch(name: tuple[str, ...]) -> None:
     """Download data sets that are not yet on this machine."""
     from netf_cli.commands.datasets import fetch_all
 
-    say_all(fetch_all(names))
+    say_all(fetch_all(name))

@@ -16,7 +16,10 @@ _ON_FIRST_USE = {
     "scipy.stats",  # imported by scikit-learn
     "numpy.f2py",  # by SciPy
     "numpy.testing",
+    "pandas.api.typing",  # by pandas
+    "pandas.testing",
     "soupsieve",  # by Beautiful Soup
+    "chardet",  # by that and by CleverCSV
     "yaml",  # by Numba
 }
 

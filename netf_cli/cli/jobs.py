@@ -1,24 +1,43 @@
 """The commands that run a job of `commands/` under a config: the help and the settings of each."""
 
-from collections.abc import Callable
-from typing import Annotated, Any
+from collections.abc import Sequence
+from importlib import import_module
+from typing import Any
 
-import typer
+import click
 
-from netf_cli.cli.options import (
-    OUT_FOLDER,
-    ConfigFile,
-    Input,
-    OptionalInput,
-    job,
-    reworded,
-    run_job,
-    takes,
-)
+from netf_cli.cli.options import OUT_FOLDER, Command, reworded
+from netf_cli.cli.terminal import say_all
 from netf_cli.commands.config import COMPUTING, DISTANCE, READING, Config
 from netf_cli.settings import Setting
 
+_SOURCES = "A file, a folder, - for standard input, a data set's name, or a YAML config."
+_INPUT = click.Argument(["input"], help=_SOURCES)
+_OPTIONAL_INPUT = click.Argument(["input"], required=False, help=_SOURCES)
+_CONFIG = click.Argument(
+    ["config"], required=False, help="A YAML config, which can set parameters."
+)
+_MODEL = click.Argument(["model"], help="A file that --save wrote.")
 _FOLDER = (OUT_FOLDER, "report")
+
+
+def job(
+    name: str,
+    help: str,
+    settings: list[str | Setting],
+    arguments: Sequence[click.Argument] = (_INPUT,),
+) -> Command:
+    """The command that prints the lines of `run(config)` in `commands/NAME.py`."""
+
+    def run(config: str | None = None, **options: Any) -> None:
+        from netf_cli.commands.config_file import is_config, load_config
+
+        if is_config(options.get("input") or ""):
+            config = options.pop("input")
+        loaded = load_config(config, **options)
+        say_all(import_module(f"netf_cli.commands.{name}").run(loaded))
+
+    return Command(name, [*settings, *COMPUTING], callback=run, params=[*arguments], help=help)
 
 
 def _sets(default: str) -> Setting:
@@ -28,28 +47,14 @@ def _sets(default: str) -> Setting:
 _LEARNING = ("predict", "folds", "leave_one_out", "save", *_FOLDER, _sets("else the default views"))
 
 
-@takes("out", *READING, *COMPUTING)
-def predict(
-    model: Annotated[str, typer.Argument(metavar="MODEL", help="A file that --save wrote.")],
-    source: Input,
-    **options: Any,
-) -> None:
-    """Apply a saved model to new series.
-
-    Writes a table with id, predicted, unfamiliar and how sure. INPUT is read and prepared as the
-    model's own series were; options say only what differs.
-    """
-    run_job("predict", source, options | {"model": model})
-
-
-JOBS: list[Callable[..., None]] = [
+JOBS = [
     job(
         "simulate",
         """Generate series from known processes.
 
         Writes a table with the columns id, label, t and value.""",
         ["dgp", "n", "T", "out"],
-        ConfigFile,
+        [_CONFIG],
     ),
     job(
         "inspect",
@@ -82,7 +87,7 @@ JOBS: list[Callable[..., None]] = [
         series together. Learns from features, unless --dist or --rho asks for nearest neighbours.
         Without INPUT, runs the eight data sets of Fuad (2016).""",
         [*_LEARNING, "classes", *DISTANCE, "neighbors", *READING],
-        OptionalInput,
+        [_OPTIONAL_INPUT],
     ),
     job(
         "regress",
@@ -92,7 +97,15 @@ JOBS: list[Callable[..., None]] = [
         are the numbers; each prediction comes with a 90% interval.""",
         [*_LEARNING, *READING],
     ),
-    predict,
+    job(
+        "predict",
+        """Apply a saved model to new series.
+
+        Writes a table with id, predicted, unfamiliar and how sure. INPUT is read and prepared as
+        the model's own series were; options say only what differs.""",
+        ["out", *READING],
+        [_MODEL, _INPUT],
+    ),
     job(
         "compare",
         """Find the features that differ between labels, or go with a numeric label.

@@ -2,14 +2,13 @@
 
 import sys
 from collections.abc import Sequence
-from typing import Annotated
 
-import typer
+import click
 
 from netf_cli import __version__, progress
 from netf_cli.cli.datasets import datasets
 from netf_cli.cli.jobs import JOBS
-from netf_cli.cli.options import Command, Group
+from netf_cli.cli.options import Group
 from netf_cli.cli.process import as_process
 from netf_cli.cli.reproduce import reproduce
 from netf_cli.cli.terminal import bars, complain, say
@@ -17,27 +16,20 @@ from netf_cli.errors import InputError, as_flag, spelled
 
 BAD_INPUT = 2
 
-# Plain help, because loading rich's takes longer than all the rest.
-app = typer.Typer(
+
+@click.group(
     cls=Group,
-    add_completion=False,
-    rich_markup_mode=None,
+    commands=[*JOBS, reproduce, datasets],
+    invoke_without_command=True,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for command in (*JOBS, reproduce):
-    app.command(cls=Command)(command)
-app.add_typer(datasets, name="datasets")
-
-
-@app.callback(invoke_without_command=True)
-def netf(
-    context: typer.Context,
-    version: Annotated[bool, typer.Option("--version", help="Show the version and exit.")] = False,
-) -> None:
+@click.option("--version", is_flag=True, help="Show the version and exit.")
+@click.pass_context
+def netf(context: click.Context, version: bool) -> None:
     """Network features, adaptive sampling, clustering and classification for time series."""
     if version:
         say(f"netf {__version__}")
-        raise typer.Exit
+        context.exit()
     if context.invoked_subcommand is None:
         say(context.get_help())
 
@@ -46,8 +38,8 @@ def run(arguments: Sequence[str]) -> int:
     """Run a command line and return its exit status."""
     try:
         with progress.listening(bars.note), spelled(as_flag):
-            return typer.main.get_command(app).main(arguments, "netf", standalone_mode=False) or 0
-    except typer.TyperException as problem:
+            return netf.main(arguments, "netf", standalone_mode=False) or 0
+    except click.ClickException as problem:
         complain(problem.format_message())
     except InputError as problem:
         complain(str(problem))

@@ -44,6 +44,7 @@ def as_process(command: Callable[[], int]) -> None:
     if not sys.warnoptions:  # Libraries' warnings are for programmers, who have PYTHONWARNINGS.
         warnings.simplefilter("ignore")
         logging.disable()
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")  # Looking for them is slow.
     sys.meta_path.insert(0, SparingFinder())
     gc.set_threshold(0)
     collecting_from = time.monotonic() + _SECONDS_WITHOUT_COLLECTING

@@ -1,8 +1,8 @@
-from typing import Annotated, Any
+from typing import Any
 
-import typer
+import click
 
-from netf_cli.cli.options import OUT_FOLDER, takes
+from netf_cli.cli.options import OUT_FOLDER, Command
 from netf_cli.cli.terminal import say
 from netf_cli.commands.config import COMPUTING
 
@@ -14,13 +14,13 @@ _QUICK = "Run on small generated series. Needs no data, and is not compared with
 _CHECK = "Recompute without the cache, and exit with 1 if a cell differs from netf's own baseline."
 
 
-@takes(OUT_FOLDER, *COMPUTING)
+@click.command(cls=Command, settings=[OUT_FOLDER, *COMPUTING])
+@click.option("--only", multiple=True, metavar="NAMES", help=_ONLY)
+@click.option("--datasets", multiple=True, metavar="NAMES", help=_DATASETS)
+@click.option("--quick", is_flag=True, help=_QUICK)
+@click.option("--check", is_flag=True, help=_CHECK)
 def reproduce(
-    only: Annotated[list[str] | None, typer.Option(metavar="NAMES", help=_ONLY)] = None,
-    datasets: Annotated[list[str] | None, typer.Option(metavar="NAMES", help=_DATASETS)] = None,
-    quick: Annotated[bool, typer.Option("--quick", help=_QUICK)] = False,
-    check: Annotated[bool, typer.Option("--check", help=_CHECK)] = False,
-    **options: Any,
+    only: tuple[str, ...], datasets: tuple[str, ...], quick: bool, check: bool, **options: Any
 ) -> None:
     """Compute the tables and figures of both papers.
 
@@ -31,4 +31,4 @@ def reproduce(
     from netf_cli.commands.selection import Selection
 
     if not reproduce(Selection.of(only, datasets, quick), check, options, say):
-        raise typer.Exit(CHECK_FAILED)
+        click.get_current_context().exit(CHECK_FAILED)

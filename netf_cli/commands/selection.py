@@ -41,11 +41,11 @@ class Selection(NamedTuple):
     quick: bool = False
 
     @classmethod
-    def of(cls, only: list[str] | None, datasets: list[str] | None, quick: bool) -> Self:
+    def of(cls, only: Iterable[str], datasets: Iterable[str], quick: bool) -> Self:
         """From options that may be repeated, each with names joined by commas."""
 
-        def names(given: list[str] | None) -> tuple[str, ...]:
-            return tuple(name.strip() for joined in given or [] for name in joined.split(","))
+        def names(given: Iterable[str]) -> tuple[str, ...]:
+            return tuple(name.strip() for joined in given for name in joined.split(","))
 
         spelt = (entry.name if (entry := entry_of(name)) else name for name in names(datasets))
         return cls(names(only), tuple(spelt), quick)

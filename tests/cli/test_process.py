@@ -31,7 +31,7 @@ def imported_by(*arguments):
 
 def test_help_imports_nothing_heavy():
     loaded = imported_by("--help")
-    assert "typer" in loaded
+    assert "click" in loaded
     assert loaded.isdisjoint({"numpy", "pandas", "pydantic", "rich", "yaml", "numba"})
 
 
@@ -45,7 +45,7 @@ def test_features_imports_only_what_it_uses(netf, series):
 @pytest.mark.parametrize(
     ("line", "unused"),
     [
-        ("classify --dist dtw", {"sklearn", "yaml.loader", "joblib"}),
+        ("classify --dist dtw", {"sklearn", "yaml.loader", "joblib", "chardet.pipeline"}),
         ("outliers", {"scipy.stats._stats_py", "numpy.f2py.f2py2e"}),
         ("graph", {"matplotlib.pyplot", "soupsieve.css_parser"}),
     ],

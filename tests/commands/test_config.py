@@ -1,9 +1,8 @@
 from pathlib import Path
 
 import pytest
-import typer
 
-from netf_cli.cli.main import app
+from netf_cli.cli import main
 from netf_cli.commands.config import SECTIONS, TABLES, Config, tuning_settings
 from netf_cli.commands.config_file import load_config
 from netf_cli.errors import InputError, as_flag
@@ -86,11 +85,9 @@ def test_lower_layers_get_their_own_defaults():
 
 
 def test_options_keys_and_the_manual_agree():
-    commands = typer.main.get_command(app).commands
+    commands = main.netf.commands
     manual = (Path(__file__).parents[2] / "docs/commands.md").read_text(encoding="utf-8")
-    settings = [
-        one for command in commands.values() for one in getattr(command.callback, "settings", [])
-    ]
+    settings = [one for command in commands.values() for one in getattr(command, "settings", [])]
     assert Config.declarations().keys() - {one.key for one in settings} == {
         "input",
         "model",

@@ -1,21 +1,21 @@
 """The average silhouette in linear memory, for several partitions in one pass over the distances.
 
 Points are sorted so that those which all partitions keep together form a run. The distances from
-eight points to a run are summed once, and that sum goes to one cluster of each partition.
+32 points to a run are summed once, and that sum goes to one cluster of each partition.
 """
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from netf_cli.cluster.euclidean.panels import BATCH, measure, padded_points, put_in_panel, zeros
+from netf_cli.cluster.euclidean.panels import padded_points, put_in_panel, zeros
 from netf_cli.cluster.result import largest_first
 from netf_cli.collection import Floats, Ints, offsets_of
-from netf_cli.jit import kernel, routine
-from netf_cli.lanes import WIDTH, load, splat, store
+from netf_cli.jit import inline, kernel, routine
+from netf_cli.lanes import WIDE, load_wide, splat_wide, store, times_plus
 from netf_cli.parallel import spread
 
 EXACT_UP_TO = 20_000
@@ -23,6 +23,7 @@ SAMPLE_SIZE = 5_000
 """Past `EXACT_UP_TO`, the average is over so many points, each still measured against all."""
 
 _WORK_PER_CALL = 500_000_000  # pairs × coordinates: some hundredths of a second
+_BATCH = 30  # points whose distances to the panel stay in the fastest cache; a multiple of 3
 
 
 class _Runs(NamedTuple):
@@ -57,12 +58,12 @@ def silhouettes(
         scored = np.random.default_rng(0).choice(scored, SAMPLE_SIZE, replace=False)
 
     def summed(rows: Ints) -> Floats:
-        panel, sums = zeros(dimensions, WIDTH), zeros(len(runs.sizes), WIDTH)
+        panel, sums = zeros(dimensions, WIDE), zeros(len(runs.sizes), WIDE)
         totals = np.zeros(len(distinct))
-        _add_silhouettes(padded, rows, runs, panel, zeros(BATCH * WIDTH), sums, totals)
+        _add_silhouettes(padded, rows, runs, panel, zeros(_BATCH * WIDE), sums, totals)
         return totals
 
-    per_call = WIDTH * (1 + _WORK_PER_CALL // (1 + WIDTH * padded.size))
+    per_call = WIDE * (1 + _WORK_PER_CALL // (1 + WIDE * padded.size))
     calls = [scored[first : first + per_call] for first in range(0, len(scored), per_call)]
     means = np.sum(list(spread(summed, calls, n_jobs)), axis=0) / len(scored)
     means[np.diff(runs.first_cluster) == 1] = np.nan
@@ -91,14 +92,14 @@ def _add_silhouettes(
     sums: Floats,
     totals: Floats,
 ) -> None:
-    for first in range(0, len(rows), WIDTH):
-        eight = rows[first : first + WIDTH]
-        for place in range(len(eight)):
-            put_in_panel(panel, place, points[eight[place]])
+    for first in range(0, len(rows), WIDE):
+        some = rows[first : first + WIDE]
+        for place in range(len(some)):
+            put_in_panel(panel, place, points[some[place]])
         _sum_distances(points, runs, panel, distances, sums)
-        for place in range(len(eight)):
+        for place in range(len(some)):
             for partition in range(len(totals)):
-                totals[partition] += _width(runs, partition, eight[place], sums[:, place])
+                totals[partition] += _width(runs, partition, some[place], sums[:, place])
 
 
 @routine
@@ -107,19 +108,43 @@ def _sum_distances(
 ) -> None:
     """Sum the distances from each point of the panel to the members of each cluster."""
     for cluster in range(len(sums)):
-        store(sums, cluster * WIDTH, splat(0.0))
-    run, to_run = 0, splat(0.0)
-    for first in range(0, len(points), BATCH):
-        rows = runs.order[first : first + BATCH]
-        measure(points, rows, panel, distances)
-        for index in range(len(rows) * WIDTH):
+        store(sums, cluster * WIDE, splat_wide(0.0))
+    run, to_run = 0, splat_wide(0.0)
+    for first in range(0, len(points), _BATCH):
+        rows = runs.order[first : first + _BATCH]
+        _measure(points, rows, panel, distances)
+        for index in range(len(rows) * WIDE):
             distances[index] = math.sqrt(distances[index])
         for slot in range(len(rows)):
-            to_run += load(distances, slot * WIDTH)
+            to_run += load_wide(distances, slot * WIDE)
             if first + slot + 1 == runs.offsets[run + 1]:
                 for cluster in runs.clusters[run]:
-                    store(sums, cluster * WIDTH, load(sums, cluster * WIDTH) + to_run)
-                run, to_run = run + 1, splat(0.0)
+                    store(sums, cluster * WIDE, load_wide(sums, cluster * WIDE) + to_run)
+                run, to_run = run + 1, splat_wide(0.0)
+
+
+@inline
+def _measure(points: Floats, rows: Ints, panel: Floats, squares: Floats) -> None:
+    """Write each row's squared distances to the panel. Three rows share each load of it."""
+    last = len(rows) - 1
+    for slot in range(0, len(rows), 3):
+        a, b = points[rows[slot]], points[rows[min(slot + 1, last)]]
+        c = points[rows[min(slot + 2, last)]]
+        to_a = to_b = to_c = splat_wide(0.0)
+        for axis in range(len(panel)):
+            others = load_wide(panel, axis * WIDE)
+            to_a = _with_square(to_a, others, a[axis])
+            to_b = _with_square(to_b, others, b[axis])
+            to_c = _with_square(to_c, others, c[axis])
+        store(squares, slot * WIDE, to_a)
+        store(squares, (slot + 1) * WIDE, to_b)
+        store(squares, (slot + 2) * WIDE, to_c)
+
+
+@inline
+def _with_square(summed: Any, others: Any, value: float) -> Any:
+    gaps = others - splat_wide(value)
+    return times_plus(gaps, gaps, summed)
 
 
 @routine

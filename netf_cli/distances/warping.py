@@ -35,9 +35,7 @@ def dtw(a: ArrayLike, b: ArrayLike, window: int | None = None) -> float:
     (1.0, 5.0)
     """
     rows, columns = (checked_series(series, min_length=1)[0] for series in (a, b))
-    exponent = safe_exponent(rows, columns)
-    cost = warp_pair(rescaled(rows, exponent), rescaled(columns, exponent), checked_window(window))
-    return float(rescaled(np.sqrt(cost), -exponent))
+    return warp_pair(rows, columns, checked_window(window))
 
 
 def checked_window(window: int | None) -> int:

@@ -86,11 +86,17 @@ class OutlierDetector(OutlierMixin, SeriesEstimator):
         self._views.append(Outline())
         tables = [view.fit_transform(references, self.n_jobs) for view in self._views]
         self._weights = np.array(_WEIGHTS) / [self._unit_of(table, theirs) for table in tables]
-        self._panels = as_panels(self._joined(tables))
+        known = self._joined(tables)
+        self._panels = as_panels(known)
+        place_in_known = np.full(len(series), -1)
+        place_in_known[rows] = np.arange(len(rows))
 
         def neighbours(chunk: Collection) -> tuple[Floats, Ints]:
+            points, is_new = known[place_in_known[chunk.ids]], place_in_known[chunk.ids] < 0
+            if is_new.any():
+                points[is_new] = self._points(chunk.take(is_new))
             apart = places.take(chunk.ids), theirs
-            nearest = nearest_points(self._points(chunk), self._panels, self._n_far, apart)
+            nearest = nearest_points(points, self._panels, self._n_far, apart)
             return self._reaches(nearest.distances), nearest.points.astype(np.int16)
 
         numbered = list(_chunks(replace(series, ids=np.arange(len(series)))))

@@ -163,6 +163,16 @@ def _scale(table: Floats, mean: Floats, factor: Floats, limit: float, scaled: Ta
             scaled[row, column] = min(max(value, -limit), limit)
 
 
+def folded(table: Table, signs: Floats, width: int) -> Floats:
+    """The columns, each times its sign, added up in turn into `width` sums (a count sketch)."""
+    rows, columns = table.shape
+    whole = columns - columns % width
+    turns = table[:, :whole].reshape(rows, -1, width)
+    sums = np.einsum("ijk,jk->ik", turns, signs[:whole].reshape(-1, width))
+    sums[:, : columns - whole] += table[:, whole:] * signs[whole:]
+    return sums
+
+
 class _WholeSet:
     """A feature set's columns as `netf features` gives them."""
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from netf_cli.collection import Collection, Floats
 from netf_cli.features.random_kernels import common_scale
+from netf_cli.transform.views import folded
 
 WIDTH = 64
 
@@ -17,12 +18,7 @@ _CHUNK_POINTS = 1 << 18
 
 def sketch_of_table(table: Floats) -> Floats:
     """(rows, WIDTH)."""
-    rows, columns = table.shape
-    signs, whole = _signs(columns), columns - columns % WIDTH
-    folded = table[:, :whole].reshape(rows, -1, WIDTH)
-    sketch = np.einsum("ijk,jk->ik", folded, signs[:whole].reshape(-1, WIDTH))
-    sketch[:, : columns - whole] += table[:, whole:] * signs[whole:]
-    return sketch
+    return folded(table, _signs(table.shape[1]), WIDTH)
 
 
 class ValueSketch:

@@ -11,6 +11,7 @@ from netf_cli.collection import Collection, Floats, Ints
 from netf_cli.errors import InputError
 from netf_cli.transform.familiarity import Familiarity
 from netf_cli.transform.intake import validated_series
+from netf_cli.transform.overlap import most_met, places_by_group
 from netf_cli.transform.predictor import Predictor
 from netf_cli.transform.spaces import Space
 
@@ -19,6 +20,9 @@ _EDGE = 1e-6  # of a vote, which makes the winner of a tie the likeliest class
 
 class NeighborVote(Predictor):
     """All of `NearestNeighborClassifier` but scikit-learn's part, which is slow to import."""
+
+    _places: Ints | None = None
+    """The `Places` that tell which fitted series are left out together; None if none are."""
 
     def __init__(
         self,
@@ -50,8 +54,9 @@ class NeighborVote(Predictor):
         self._known = Collection(
             known.data.copy(), known.offsets, np.arange(len(known)), channels=known.channels
         )
-        # It costs more than a small search, so it waits if `_known` will do for it.
-        can_wait = not self.rho and series.groups() is None
+        self._places = None if series.groups() is None else np.array(places_by_group(series))
+        # Familiarity costs more than a small search, so it waits if `_known` will do for it.
+        can_wait = not self.rho and self._places is None
         self._familiarity = None if can_wait else Familiarity(0).fit(series, self.n_jobs)
         return self
 
@@ -83,13 +88,14 @@ class NeighborVote(Predictor):
         return self._vote(self.kneighbors(series)[1])
 
     def _left_out_answers(self) -> dict[str, Any]:
-        _check_neighbours(self.n_neighbors, len(self._known) - 1)
+        first, stop = places_by_group(self._known) if self._places is None else self._places
+        barred = most_met(first, stop)
+        _check_neighbours(self.n_neighbors, len(self._known) - barred)
         space = replace(self._space, n_jobs=self.n_jobs)
-        _, indices = space.nearest(self._known, self._known, self.n_neighbors + 1)
-        # A series need not come first, or at all: its earlier duplicates go before it.
-        itself = indices == np.arange(len(indices))[:, np.newaxis]
-        itself[:, -1] |= ~itself.any(axis=1)
-        return self._vote(indices[~itself].reshape(len(indices), -1))
+        _, nearest = space.nearest(self._known, self._known, self.n_neighbors + barred)
+        meets = (first[nearest] < stop[:, np.newaxis]) & (first[:, np.newaxis] < stop[nearest])
+        apart = np.argsort(meets, kind="stable")[:, : self.n_neighbors]
+        return self._vote(np.take_along_axis(nearest, apart, axis=1))
 
     def _vote(self, neighbours: Ints) -> dict[str, Any]:
         voters, rows = self._class_of[neighbours], np.arange(len(neighbours))

@@ -38,7 +38,10 @@ class NearestNeighborClassifier(ClassifierMixin, NeighborVote, SeriesEstimator):
     """
 
     def leave_one_out(self) -> NDArray[Any]:
-        """The label of each fitted series, as predicted from all the others."""
+        """The label of each fitted series, as predicted from the others.
+
+        Series that belong together, as the windows of a recording do, are left out together.
+        """
         check_is_fitted(self)
         return self._left_out_answers()["predicted"]
 

@@ -10,7 +10,7 @@ from netf_cli.collection import Collection, Floats, Ints
 from netf_cli.errors import InputError, option
 from netf_cli.io.channels import with_channels
 from netf_cli.matching.stretches import nearest_stretches
-from netf_cli.transform.overlap import best_apart, places_by_overlap
+from netf_cli.transform.overlap import best_apart, most_met, places_by_overlap
 from netf_cli.transform.spaces import Space
 
 _LONGEST_WARPED = 2_000_000  # Each point takes a few hundred bytes of workspace.
@@ -106,11 +106,8 @@ def _whole_series(
         )
     known = space.compress(series)
     first, stop = places_by_overlap(series)
-    overlaps = np.searchsorted(np.sort(first), stop) - np.searchsorted(
-        np.sort(stop), first, "right"
-    )
     own = np.array([origin.row] if origin else [], np.int64)
-    count = min((top + len(own)) * int(overlaps.max()), len(series))
+    count = min((top + len(own)) * most_met(first, stop), len(series))
     asked = space.compress(replace(queries, windows=None), int(series.lengths[0]))
     found = []
     for distances, rows in zip(*space.nearest(asked, known, count), strict=True):

@@ -5,10 +5,10 @@ from typing import Self
 import numpy as np
 
 from netf_cli.collection import Collection, Floats
-from netf_cli.distances.nearest import Places, as_panels, nearest_points
+from netf_cli.distances.nearest import as_panels, nearest_points
 from netf_cli.features.pipeline import Job, run_step
 from netf_cli.transform.outline import Outline, chunks
-from netf_cli.transform.overlap import places_by_overlap
+from netf_cli.transform.overlap import places_by_group
 
 _SHARE_MARKED = 0.01
 _TAIL = 0.25
@@ -33,7 +33,7 @@ class Familiarity:
         points = self._outline.fit_transform(series, n_jobs)
         distinct = np.sort(np.unique(points, axis=0, return_index=True)[1])
         rows = np.random.default_rng(self.seed).permutation(distinct)
-        self._panels, places = as_panels(points[rows]), _places_by_group(series).take(rows)
+        self._panels, places = as_panels(points[rows]), places_by_group(series).take(rows)
         tried, apart = points[rows[:_TRIED]], (places.take(slice(_TRIED)), places)
 
         def distances(panels: Floats) -> Floats:
@@ -59,14 +59,6 @@ class Familiarity:
         crowd[np.isinf(crowd)] = 0
         reach = np.clip(_CROWD_SHARE * crowd, self._limit, _MOST_LIMITS * self._limit)
         return nearest_points(points, self._panels, enough=self._limit).distances / reach
-
-
-def _places_by_group(series: Collection) -> Places:
-    """New series come from new groups, unless one group is all that there is."""
-    groups = series.groups()
-    if groups is None or not groups.any():
-        return places_by_overlap(series)
-    return Places(groups, groups + 1)
 
 
 def _rarely_exceeded(distances: Floats) -> float:

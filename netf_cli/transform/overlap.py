@@ -18,6 +18,20 @@ def places_by_overlap(series: Collection) -> Places:
     return Places(first + shifts, stop + shifts)
 
 
+def places_by_group(series: Collection) -> Places:
+    """The series of a group or recording meet. Within a lone recording, only overlap counts."""
+    groups = series.groups()
+    if groups is None or not groups.any():
+        return places_by_overlap(series)
+    return Places(groups, groups + 1)
+
+
+def most_met(first: Ints, stop: Ints) -> int:
+    """The most spans `first:stop` that one of them meets, itself included."""
+    begun, ended = np.searchsorted(np.sort(first), stop), np.searchsorted(np.sort(stop), first + 1)
+    return int((begun - ended).max())
+
+
 def best_apart(first: Ints, stop: Ints, order: Ints, count: int) -> Ints:
     """Up to `count` of the spans `first:stop`, taken in `order` unless they meet one taken before.
 

@@ -3,7 +3,7 @@ import pytest
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.utils.estimator_checks import check_estimator
 
-from netf_cli import InputError, NearestNeighborClassifier, read
+from netf_cli import InputError, NearestNeighborClassifier, load, read, save
 from netf_cli.distances import DISTANCES
 from netf_cli.transform.familiarity import Familiarity
 from netf_cli.transform.validation import INAPPLICABLE_CHECKS
@@ -115,3 +115,20 @@ def test_kneighbors_takes_another_number():
     X = np.arange(5.0)[:, None] * [1, 1]
     model = NearestNeighborClassifier("ed").fit(X, [0, 1, 0, 1, 0])
     assert model.kneighbors(X[4:], n_neighbors=3)[1].tolist() == [[4, 3, 2]]
+
+
+def test_no_window_vouches_for_its_own_recording(tmp_path):
+    values, labels = np.random.default_rng(0).normal(size=(6, 30)), np.arange(6).repeat(11)
+    model = NearestNeighborClassifier().fit(read(values, window=20, step=1), labels)
+    save(model, tmp_path / "model.netf")
+    assert (model.leave_one_out() != labels).all()
+    assert (load(tmp_path / "model.netf").leave_one_out() == model.leave_one_out()).all()
+
+
+def test_in_a_lone_recording_the_nearest_window_that_is_clear_votes():
+    windows = read(np.random.default_rng(0).normal(size=60).cumsum(), window=10, step=1)
+    rows, values = np.arange(len(windows)), np.array(list(windows))
+    distances = np.linalg.norm(values[:, None] - values, axis=2)
+    distances[abs(rows[:, None] - rows) < 10] = np.inf
+    model = NearestNeighborClassifier("ed").fit(windows, rows // 3)
+    assert model.leave_one_out().tolist() == (distances.argmin(axis=1) // 3).tolist()

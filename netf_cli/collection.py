@@ -154,20 +154,16 @@ class Collection:
         """Each point's time in steps, also where the times are regular."""
         return self.positions().astype(np.float64) if self.times is None else self.times
 
-    def by_channel(self) -> Iterator["Collection"]:
-        for row, name in enumerate(self.channels):
-            yield replace(self, data=self.data[row : row + 1], channels=(name,))
-
     def take(self, which: ArrayLike | slice) -> "Collection":
-        """The series chosen by indices, a mask, or a slice of step 1 (which copies little)."""
+        """The series chosen by indices, a mask, or a slice (which copies little at step 1)."""
         rows: Any
         points: Any
-        if isinstance(which, slice):
+        if isinstance(which, slice) and which.step in (None, 1):
             first, last, _ = which.indices(len(self))
             rows, points = slice(first, last), slice(self.offsets[first], self.offsets[last])
             offsets = self.offsets[first : last + 1] - self.offsets[first]
         else:
-            rows = np.arange(len(self))[np.asarray(which)]
+            rows = np.arange(len(self))[which if isinstance(which, slice) else np.asarray(which)]
             lengths = self.lengths[rows]
             offsets = offsets_of(lengths)
             points = np.arange(offsets[-1]) + np.repeat(self.offsets[rows] - offsets[:-1], lengths)
@@ -268,7 +264,7 @@ def checked_series(
         values[y.mask] = np.nan
     if values.ndim != 1 or len(values) < min_length:
         raise InputError(
-            f"a series needs 1 dimension and {min_length} points or more, not shape {values.shape}"
+            f"a series must be one row of {min_length} or more values, not of shape {values.shape}"
         )
     if not np.isfinite(values).all():
         first = np.flatnonzero(~np.isfinite(values))[0]

@@ -108,3 +108,9 @@ def test_series_without_a_group_stand_alone():
     grouped = replace(series, group=np.array(["x", None, "y", "", "x"], object))
     assert grouped.groups().tolist() == [0, 1, 2, 3, 0]
     assert grouped.take([2, 0, 4]).groups().tolist() == [0, 1, 1]
+
+
+@pytest.mark.parametrize("part", [slice(1, 4), slice(0, 5, 2), slice(None, None, -1)])
+def test_a_slice_takes_what_it_takes_of_a_list(part):
+    series = [[row, row + 0.5] for row in range(5)]
+    assert [one.tolist() for one in Collection.from_series(series).take(part)] == series[part]

@@ -1,5 +1,6 @@
 """k-means on the series themselves, under each distance: the estimator, and the command's job."""
 
+from dataclasses import replace
 from numbers import Integral
 from typing import Any, Self
 
@@ -66,7 +67,7 @@ class DistanceKMeans(ClusterMixin, Predictor, SeriesEstimator):
     ([0, 0, 1], 2.0, 3.0)
     """
 
-    zscore = False
+    zscore = False  # for pickles that lack it
 
     def __init__(
         self,
@@ -130,7 +131,8 @@ class DistanceKMeans(ClusterMixin, Predictor, SeriesEstimator):
         series = self._prepared(validated_series(self, X, reset=False))
         check_magnitudes(series, "k-means", together=True)
         centres = Collection.from_series(list(self.cluster_centers_), channels=series.channels)
-        return self._space.nearest(self._space.compress(series, self._length), centres, 1)
+        space = replace(self._space, n_jobs=self.n_jobs)
+        return space.nearest(space.compress(series, self._length), centres, 1)
 
 
 def cluster_by_distance(

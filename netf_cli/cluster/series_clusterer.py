@@ -79,6 +79,7 @@ class SeriesClusterer(ClusterMixin, Predictor, SeriesEstimator):
     ([0, 0, 0, 1, 1], [1])
     """
 
+    # For pickles that lack them.
     zscore = False
     _stand_ins: StandIns | None = None
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from netf_cli.collection import Collection, offsets_of
+from netf_cli.errors import option
 from netf_cli.sampling.batch import Sample, lines_through, sample_collection
 
 
@@ -30,6 +31,6 @@ def _samples(collection: Collection, rho: float, band: bool, n_jobs: int) -> lis
     if len(collection.channels) > 1:
         raise collection.error(
             f"sampling by rho needs one channel, but there are {len(collection.channels)};"
-            " choose one, leave rho at 0, or use the distance dft"
+            f" choose one, or give {option('rho', 0)} or {option('dist', 'dft')}"
         )
     return sample_collection(collection, rho=rho, band=band, n_jobs=n_jobs)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -70,6 +71,8 @@ def checked_settings(
         for key in given:
             if key not in known:
                 raise unknown_name("setting", key, known)
+    if not (isinstance(seed := given.get("seed", 0), Integral) and int(seed) >= 0):
+        raise InputError(f"the seed must be a whole number, 0 or more, not {seed!r}")
     return FeatureSettings(**given)
 
 

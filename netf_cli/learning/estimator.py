@@ -34,6 +34,7 @@ PLANE = Recipe((Ridge,), fenced=False)
 class ViewEstimator(Predictor, SeriesEstimator):
     """Learns from the default views, or from the feature sets that `sets` names."""
 
+    # For pickles that lack them.
     sets: str | Sequence[str] | None = None
     settings: dict[str, Any] | None = None
 

@@ -138,8 +138,11 @@ class OutlierDetector(OutlierMixin, SeriesEstimator):
         clear = (places.stop[:, None] <= places.first) | (places.first[:, None] >= places.stop)
         if (others := int(clear.sum(axis=1).min())) < 1:
             raise references.error(
-                "one sample is too little to tell what is usual; give more series, or windows that"
-                " are short beside their recording"
+                "a window overlaps all the others, so none is left to compare it with; choose a"
+                " window of at most a third of the recording"
+                if references.windows
+                else "one sample is too little to tell what is usual; give more series, or cut"
+                " this one into windows"
             )
         near, far = (
             max(min(least, 1 + others // 3), round(share * others)) for least, share in _COUNTS

@@ -112,6 +112,8 @@ def _validated_numbers(y: Any, n_series: int) -> Floats:
     column = column_or_1d(y, warn=True)
     if len(column) != n_series:
         raise InputError(f"there are {n_series} series, but {len(column)} numbers to predict")
+    if column.dtype.kind in "Mm":  # As numbers, they would be in a unit that the caller never saw.
+        raise InputError("y holds dates or durations; give numbers, such as days, in their place")
     try:
         numbers: Floats = column.astype(np.float64)
     except (TypeError, ValueError) as problem:

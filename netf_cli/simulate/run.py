@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -98,6 +99,9 @@ def _shared_channels(models: dict[str, Model]) -> int:
 
 
 def _check_sizes(n: int, lengths: list[int], seed: int, n_channels: int) -> None:
+    for name, value in [("n", n), ("seed", seed), *(("length", one) for one in lengths)]:
+        if not isinstance(value, Integral):
+            raise InputError(f"{name} must be a whole number, not {value!r}")
     if n < 1:
         raise InputError(f"the number of series must be at least 1, not {n}")
     if seed < 0:

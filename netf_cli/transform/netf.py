@@ -50,7 +50,7 @@ class NetF(TransformerMixin, SeriesEstimator):
     (2, 15)
     """
 
-    settings: dict[str, Any] | None = None
+    settings: dict[str, Any] | None = None  # for pickles that lack it
 
     def __init__(
         self,

@@ -28,6 +28,10 @@ ASPECTS = {
 """What the columns of a channel measure, in order, with the number of columns of each."""
 
 _WIDTH = sum(ASPECTS.values())
+_LEVEL, _SPREAD, _PEAKS, _, _, _NOISE, _ROUGHNESS, _RHYTHM, _COURSE, _ = offsets_of(
+    list(ASPECTS.values())
+).tolist()
+"""The first column of each aspect."""
 _FLAT = 1e-6  # of the usual spread: what a constant series counts as
 _SMOOTH = 1e-2  # of a series' spread: changes below this are all alike
 _FARTHEST = 1e100
@@ -69,12 +73,13 @@ class Outline:
         with np.errstate(over="ignore"):
             shifts = (_levels(series) - self._level) / self._spread
             ratios = deviations(series) / self._spread
-        table[..., 0] = np.arcsinh(shifts.clip(-_FARTHEST, _FARTHEST))
-        table[..., 1] = np.log(ratios.clip(_FLAT, _FARTHEST))
+        table[..., _LEVEL] = np.arcsinh(shifts.clip(-_FARTHEST, _FARTHEST))
+        table[..., _SPREAD] = np.log(ratios.clip(_FLAT, _FARTHEST))
         for values, taps, rows in zip(standardised(series).data, self._filters, table, strict=True):
             _measure(values, series.offsets.copy(), self._lags.copy(), taps.copy(), rows)
         # A sensor's noise stays the same while the signal's spread comes and goes.
-        table[..., 7:9] = np.log(table[..., 7:9] * np.exp(table[..., 1:2]) + _SMOOTH)
+        noises, spreads = table[..., _NOISE:_RHYTHM], np.exp(table[..., _SPREAD:_PEAKS])
+        noises[:] = np.log(noises * spreads + _SMOOTH)
         return table.swapaxes(0, 1).reshape(len(series), -1)
 
 
@@ -87,9 +92,11 @@ def _weights(table: Floats) -> Floats:
     tamed = table.clip(*np.quantile(table, [_WILD_SHARE, 1 - _WILD_SHARE], 0, method="nearest"))
     variances = np.add.reduceat(tamed.var(axis=0), offsets_of(sizes)[:-1]) / sizes
     units = np.sqrt(variances).clip(_LEAST_UNIT)
+    unit = dict(zip(ASPECTS, units.reshape(-1, len(ASPECTS)).T, strict=True))  # views of `units`
     # Classes of unlike sizes must not make a rescaled series look ordinary.
-    units[1 :: len(ASPECTS)] = units[1 :: len(ASPECTS)].clip(max=_MOST_UNIT_OF_SPREAD)
-    units.reshape(-1, len(ASPECTS))[:, 5:7] /= _NOISE_WEIGHT
+    unit["spread"][:] = unit["spread"].clip(max=_MOST_UNIT_OF_SPREAD)
+    unit["noise"] /= _NOISE_WEIGHT
+    unit["roughness"] /= _NOISE_WEIGHT
     return np.repeat(1 / units / np.sqrt(sizes), sizes)
 
 
@@ -130,21 +137,22 @@ def _measure(values: Floats, offsets: Ints, lags: Ints, taps: Floats, table: Flo
     """Fill all columns but the level and the spread, from standardised series."""
     for row in range(len(table)):
         z, out = values[offsets[row] : offsets[row + 1]], table[row]
-        _extremes(z, out[2:7])
-        out[7], out[8] = _worst_noise(z, taps), _roughness(z)
+        _extremes(z, out[_PEAKS:_NOISE])
+        out[_NOISE], out[_ROUGHNESS] = _worst_noise(z, taps), _roughness(z)
         for slot, lag in enumerate(lags):
-            out[9 + slot] = np.log(_mean_change(z, min(lag, len(z) - 1)) + _SMOOTH)
+            out[_RHYTHM + slot] = np.log(_mean_change(z, min(lag, len(z) - 1)) + _SMOOTH)
         for part in range(_PARTS):
             first = part * len(z) // _PARTS
             stop = max((part + 1) * len(z) // _PARTS, first + 1)
             total = 0.0
             for value in z[first:stop]:
                 total += value
-            out[9 + _LAGS + part] = total / (stop - first)
+            out[_COURSE + part] = total / (stop - first)
 
 
 @inline
 def _extremes(z: Floats, out: Floats) -> None:
+    """The columns of the peaks, the jumps and the stillness."""
     high = low = z[0]
     jump = kink = step = 0.0
     still = longest = 0

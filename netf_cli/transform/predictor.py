@@ -7,6 +7,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from netf_cli.collection import Collection, Floats
+from netf_cli.errors import InputError
 from netf_cli.transform.familiarity import Familiarity
 from netf_cli.transform.intake import SeriesModel, validated_series
 
@@ -33,11 +34,14 @@ class Predictor(SeriesModel):
     def left_out_predictions(self, X: Any) -> pd.DataFrame:
         """As `predictions`, for the very series of `fit`, each as if it had been left out."""
         series = validated_series(self, X, reset=False)
+        answers = self._left_out_answers()
+        if len(series) != (fitted := len(answers["predicted"])):
+            raise InputError(f"give the {fitted} series that were fitted, not {len(series)}")
         strangeness, folds = np.empty(len(series)), np.arange(len(series)) % _FOLDS
         for held in (folds == fold for fold in np.unique(folds)):
             others = Familiarity(0).fit(series.take(~held), self.n_jobs)
             strangeness[held] = others.strangeness(series.take(held), self.n_jobs)
-        return self._table(series, strangeness, self._left_out_answers())
+        return self._table(series, strangeness, answers)
 
     def _answers(self, series: Collection) -> dict[str, Any]:
         """The column `predicted`, and any that say how sure it is."""

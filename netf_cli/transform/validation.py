@@ -68,6 +68,8 @@ def validated_labels(y: Any, n_series: int) -> NDArray[Any]:
         raise InputError(f"every series needs a label, but that at position {index} is NaN or None")
     if labels.dtype == object and infer_dtype(labels) in ("integer", "boolean"):
         labels = np.array(labels.tolist())
+    if labels.dtype == object and len({isinstance(label, str) for label in labels}) > 1:
+        raise InputError("the labels mix text and numbers; make them all text, as by astype(str)")
     assert_all_finite(labels, input_name="y")
     check_classification_targets(labels)
     return labels

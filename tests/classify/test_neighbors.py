@@ -132,3 +132,11 @@ def test_in_a_lone_recording_the_nearest_window_that_is_clear_votes():
     distances[abs(rows[:, None] - rows) < 10] = np.inf
     model = NearestNeighborClassifier("ed").fit(windows, rows // 3)
     assert model.leave_one_out().tolist() == (distances.argmin(axis=1) // 3).tolist()
+
+
+def test_mixed_labels_and_other_series_than_the_fitted_are_refused():
+    series = [[0, 1], [1, 0], [2, 2]]
+    with pytest.raises(InputError, match="mix text and numbers"):
+        NearestNeighborClassifier().fit(series, np.array(["a", 1, 1], object))
+    with pytest.raises(InputError, match="the 3 series that were fitted, not 2"):
+        NearestNeighborClassifier().fit(series, [0, 1, 1]).left_out_predictions(series[:2])

@@ -102,3 +102,9 @@ def test_silhouettes_of_one_cluster_and_of_lone_series(dist):
     series = Collection.from_series([[0, 1, 0], [3, 0, 1], [1, 2, 7]])
     assert np.isnan(cluster_by_distance(series, 1, dist).scores["silhouette"])
     assert cluster_by_distance(series, 3, dist).scores["silhouette"] == 0
+
+
+def test_predicting_takes_the_threads_that_are_set_after_fitting():
+    model = DistanceKMeans(2, n_init=1).fit(waves())
+    with pytest.raises(InputError, match="jobs"):
+        model.set_params(n_jobs=0).predict(waves())

@@ -60,8 +60,9 @@ def test_dask_gives_the_same_table_though_a_worker_dies(walks, monkeypatch):
 def test_each_channel_gets_its_features_under_its_name(walks):
     table = feature_table(walks, "qg,tsfeatures")
     assert list(table.columns) == list(meanings("qg,tsfeatures", walks.channels))
-    for channel in walks.by_channel():
-        alone = feature_table(channel, "qg,tsfeatures").add_prefix(f"{channel.channels[0]}_")
+    for name, values in zip(walks.channels, walks.data, strict=True):
+        channel = replace(walks, data=values[np.newaxis], channels=(name,))
+        alone = feature_table(channel, "qg,tsfeatures").add_prefix(f"{name}_")
         assert_frame_equal(table[alone.columns], alone)
 
 
@@ -170,3 +171,9 @@ def test_progress_counts_series_and_ends(walks, form, total):
 def test_wide_tables_come_in_small_frames(walks, monkeypatch):
     monkeypatch.setattr("netf_cli.features.extract._CELLS_PER_FRAME", 150)
     assert [len(frame) for frame in feature_batches([walks], "qg")] == [15, 15, 10]
+
+
+@pytest.mark.parametrize("seed", [-1, 1.5, None])
+def test_a_seed_that_is_no_count_is_refused(seed):
+    with pytest.raises(InputError, match="the seed must be a whole number"):
+        extract_features([[1, 3, 2]], "kernels", seed=seed)

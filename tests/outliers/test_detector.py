@@ -157,6 +157,13 @@ def test_one_series_is_refused():
         netf.OutlierDetector().fit(waves(1))
 
 
+def test_windows_that_all_overlap_are_refused_and_the_advice_works():
+    values = np.random.default_rng(0).normal(size=60)
+    with pytest.raises(netf.InputError, match="overlaps all the others"):
+        netf.OutlierDetector().fit(netf.read(values, window=40, step=1))
+    assert len(netf.OutlierDetector().fit_predict(netf.read(values, window=20, step=1))) == 41
+
+
 def test_the_examples_of_the_manual():
     page = Path(__file__).parents[2] / "docs" / "outliers.md"
     failed, tried = doctest.testfile(str(page), module_relative=False)

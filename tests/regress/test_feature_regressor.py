@@ -93,3 +93,9 @@ def test_is_accurate_on_real_data(real_data):
 
 def test_keeps_the_estimator_contract():
     check_estimator(FeatureRegressor(), expected_failed_checks=INAPPLICABLE_CHECKS)
+
+
+@pytest.mark.parametrize("kind", ["M8[D]", "m8[s]"])
+def test_dates_and_durations_are_no_numbers(kind):
+    with pytest.raises(InputError, match="dates or durations"):
+        FeatureRegressor().fit(pitched(6)[0], np.arange(6).astype(kind))

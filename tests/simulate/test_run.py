@@ -124,3 +124,9 @@ def test_progress_counts_series():
     with progress.listening(lambda *report: reports.append(report)):
         simulate("wn,ar2", 3, 10, 0)
     assert reports == [("Simulating", 3, 6), ("Simulating", 6, 6)]
+
+
+@pytest.mark.parametrize("given", [{"n": 2.5}, {"length": 1e3}, {"seed": None}])
+def test_sizes_and_seeds_are_whole_numbers(given):
+    with pytest.raises(InputError, match=f"{next(iter(given))} must be a whole number"):
+        simulate("wn", **given)

@@ -30,15 +30,11 @@ def _score(series: Collection, protocol: Protocol) -> dict[str, float]:
 def _score_without_k(series: Collection, protocol: Protocol) -> dict[str, float]:
     series = sample(series, _SERIES_WITHOUT_K, protocol.seed)
     model = SeriesClusterer(None, protocol.seed, protocol.jobs).fit(series)
-    ari, classes = (
-        agreement(series.labels, model.labels_)["ari"],
-        pd.Series(series.labels).nunique(),
-    )
     return {
-        "classes": classes,
+        "classes": pd.Series(series.labels).nunique(),
         "k": model.n_clusters_,
         "separation": model.separation_,
-        "netf": ari,
+        "netf": agreement(series.labels, model.labels_)["ari"],
     }
 
 

@@ -14,8 +14,8 @@ _PAPERS = {
     "fuad": "Fuad (2016): An experimental evaluation of the adaptive sampling method",
     None: "Beside the papers",
 }
-_SCORES = {"ari": "ARI", "nmi": "NMI", "silhouette": "Silhouette"}
-_GROUPS = _SCORES | {"k": "Best k"}
+SCORE_NAMES = {"ari": "ARI", "nmi": "NMI", "silhouette": "Silhouette"}
+_GROUPS = SCORE_NAMES | {"k": "Best k"}
 _COUNTS = ("series", "length", "classes", "k")
 _THREE_DECIMALS = ("feature_profiles", "classification", "kmeans")
 
@@ -74,9 +74,9 @@ def _heads(table: pd.DataFrame) -> list[tuple[str, str]]:
     """Each column's group and its name within that: ari_netf is netf under ARI."""
     parts = [(column, *column.partition("_")) for column in table.columns[:-1]]
     return [
-        (_GROUPS[first], _SCORES.get(rest, rest))
+        (_GROUPS[first], SCORE_NAMES.get(rest, rest))
         if first in _GROUPS and rest
-        else ("", _SCORES.get(column, column.replace("_", " ")))
+        else ("", SCORE_NAMES.get(column, column.replace("_", " ")))
         for column, first, _, rest in parts
     ]
 
@@ -110,7 +110,7 @@ def _best(values: pd.DataFrame, kind: str) -> pd.DataFrame:
     """Where the paper prints bold: the best feature set by each score, at two decimals."""
     best = pd.DataFrame(False, values.index, values.columns)
     across = kind != "feature_scores"
-    for score in _SCORES:
+    for score in SCORE_NAMES:
         rivals = values.filter(regex=f"^{score}").astype(float).round(2)
         best[rivals.columns] = rivals.eq(rivals.max(axis=int(across)), axis=int(not across))
     return best

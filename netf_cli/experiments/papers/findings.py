@@ -4,14 +4,12 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import pandas as pd
 
-from netf_cli.experiments.figures.page import Finding
+from netf_cli.experiments.figures.page import SCORE_NAMES, Finding
 from netf_cli.experiments.papers import tables
 from netf_cli.experiments.papers.claims import Support, criterion, support
 from netf_cli.experiments.papers.comparison import compare
 from netf_cli.experiments.papers.fuad_tables import TASKS
 from netf_cli.experiments.papers.outcome import Outcome
-
-_SCORE_NAMES = {"ari": "ARI", "nmi": "NMI", "silhouette": "Silhouette"}
 
 
 def headline(outcome: Outcome) -> str:
@@ -61,7 +59,7 @@ def _scores_by_features(outcomes: Sequence[Outcome]) -> Finding:
         return f"{_count(own['agrees'])} ({share:.0%}), off by {gap:.3f}"
 
     grid = {
-        features: {shown: entry(f"{score}_{features}") for score, shown in _SCORE_NAMES.items()}
+        features: {shown: entry(f"{score}_{features}") for score, shown in SCORE_NAMES.items()}
         for features in experiment.features
     }
     return Finding(
@@ -137,6 +135,4 @@ def _verdict(found: Support) -> str:
     if not found.cases:
         return "Not tested"
     verdict = "Supported" if found.supported else "Not supported"
-    return f"{verdict}: {found.holds} of {found.cases}" + (
-        f", {found.ties} tied" * bool(found.ties)
-    )
+    return f"{verdict}: {found.holds} of {found.cases}" + f", {found.ties} tied" * bool(found.ties)

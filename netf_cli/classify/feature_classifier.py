@@ -13,10 +13,10 @@ from netf_cli.learning.estimator import PLANE, Recipe, ViewEstimator
 from netf_cli.learning.ridge import CurvedRidge
 from netf_cli.transform.intake import validated_series
 from netf_cli.transform.predictor import flattened
-from netf_cli.transform.validation import validated_labels
+from netf_cli.transform.validation import Scored, validated_labels
 
 
-class FeatureClassifier(ClassifierMixin, ViewEstimator):
+class FeatureClassifier(Scored, ClassifierMixin, ViewEstimator):
     """Classify series of any lengths and channels, with nothing to tune.
 
     Parameters
@@ -56,7 +56,7 @@ class FeatureClassifier(ClassifierMixin, ViewEstimator):
     def fit(self, X: Any, y: Any) -> Self:
         """Learn from the series, with one label each."""
         series = validated_series(self, X, reset=True)
-        self.classes_, classes = np.unique(validated_labels(y, len(series)), return_inverse=True)
+        self.classes_, classes = np.unique(validated_labels(y, series), return_inverse=True)
         self._learn(series, classes, fit_weights)
         return self
 

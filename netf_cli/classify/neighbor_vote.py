@@ -46,7 +46,7 @@ class NeighborVote(Predictor):
         """Compress and keep the series, with one label each."""
         space = Space(self.dist, self.rho, self.window, self.band, self.n_jobs)
         series = validated_series(self, X, reset=True)
-        labels = self._labels(y, len(series))
+        labels = self._labels(y, series)
         _check_neighbours(self.n_neighbors, len(series))
         self.classes_, self._class_of = np.unique(labels, return_inverse=True)
         self._space, self._length = space, int(series.lengths[0])
@@ -76,7 +76,7 @@ class NeighborVote(Predictor):
         """Each class's share of the neighbours, (series, classes); a tie's winner has the edge."""
         return self._vote(self.kneighbors(X)[1])["probabilities"]
 
-    def _labels(self, y: Any, n_series: int) -> NDArray[Any]:
+    def _labels(self, y: Any, series: Collection) -> NDArray[Any]:
         return np.asarray(y)
 
     def _strangeness(self, series: Collection) -> Floats:

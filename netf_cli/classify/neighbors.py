@@ -7,10 +7,11 @@ from sklearn.base import ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
 from netf_cli.classify.neighbor_vote import NeighborVote
-from netf_cli.transform.validation import SeriesEstimator, validated_labels
+from netf_cli.collection import Collection
+from netf_cli.transform.validation import Scored, SeriesEstimator, validated_labels
 
 
-class NearestNeighborClassifier(ClassifierMixin, NeighborVote, SeriesEstimator):
+class NearestNeighborClassifier(Scored, ClassifierMixin, NeighborVote, SeriesEstimator):
     """k-NN under DTW or another distance, on the series as they are or compressed.
 
     Of equally near series the first one fitted counts. A tied vote goes to the nearest voter.
@@ -45,5 +46,5 @@ class NearestNeighborClassifier(ClassifierMixin, NeighborVote, SeriesEstimator):
         check_is_fitted(self)
         return self._left_out_answers()["predicted"]
 
-    def _labels(self, y: Any, n_series: int) -> NDArray[Any]:
-        return validated_labels(y, n_series)
+    def _labels(self, y: Any, series: Collection) -> NDArray[Any]:
+        return validated_labels(y, series)

@@ -10,13 +10,14 @@ from scipy.special import stdtrit
 from sklearn.base import RegressorMixin
 from sklearn.utils import column_or_1d
 
-from netf_cli.collection import Floats
+from netf_cli.collection import Collection, Floats
 from netf_cli.errors import InputError
 from netf_cli.learning.estimator import PLANE, Recipe, ViewEstimator
 from netf_cli.learning.ridge import CurvedRidge
 from netf_cli.learning.trees import Trees
 from netf_cli.scaling import rescaled, safe_exponent
 from netf_cli.transform.intake import validated_series
+from netf_cli.transform.validation import Scored, check_order
 
 COVERAGE = 0.9
 
@@ -24,7 +25,7 @@ _PULL_TO_EQUAL = 20  # as many series' worth of evidence
 _FIRMLY = 1e3
 
 
-class FeatureRegressor(RegressorMixin, ViewEstimator):
+class FeatureRegressor(Scored, RegressorMixin, ViewEstimator):
     """Predict a number from series of any lengths and channels, with nothing to tune.
 
     Parameters
@@ -63,7 +64,7 @@ class FeatureRegressor(RegressorMixin, ViewEstimator):
     def fit(self, X: Any, y: Any) -> Self:
         """Learn from the series, with one number each."""
         series = validated_series(self, X, reset=True)
-        numbers = _validated_numbers(y, len(series))
+        numbers = _validated_numbers(y, series)
         self._exponent = safe_exponent(numbers, top=0)
         numbers = rescaled(numbers, self._exponent)
         ordered = np.sort(numbers)  # so that not even rounding depends on the order of the rows
@@ -108,10 +109,11 @@ class FeatureRegressor(RegressorMixin, ViewEstimator):
         return rescaled(targets * self._spread + self._centre, -self._exponent)
 
 
-def _validated_numbers(y: Any, n_series: int) -> Floats:
+def _validated_numbers(y: Any, series: Collection) -> Floats:
     column = column_or_1d(y, warn=True)
-    if len(column) != n_series:
-        raise InputError(f"there are {n_series} series, but {len(column)} numbers to predict")
+    check_order(y, series)
+    if len(column) != len(series):
+        raise InputError(f"there are {len(series)} series, but {len(column)} numbers to predict")
     if column.dtype.kind in "Mm":  # As numbers, they would be in a unit that the caller never saw.
         raise InputError("y holds dates or durations; give numbers, such as days, in their place")
     try:

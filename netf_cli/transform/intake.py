@@ -14,6 +14,8 @@ from netf_cli.io.python import as_collection
 
 _READING = ("missing", "frequency")
 _RESHAPING = {"resample", "transform", "window"}
+_COLUMNS = ("id_column", "time_column", "value_columns")
+_ROLES = (*_COLUMNS, "layout", "label_column", "group_column", "missing_marks", "pinned")
 
 
 class SeriesModel:
@@ -45,7 +47,7 @@ def validated_series(estimator: Any, X: Any, *, reset: bool) -> Collection:
     Lengths may differ from those in `fit`.
     """
     X = estimator._checked(X, reset)
-    steps = {} if reset else _steps_due(estimator._read_with, X)
+    steps = {} if reset else _roles(estimator._read_with, X) | _steps_due(estimator._read_with, X)
     options = ReadOptions(**steps | _own_options(estimator))
 
     def spelling(key: str, value: Any) -> str:
@@ -79,6 +81,13 @@ def _spacing(read_with: dict[str, Any] | None) -> dict[str, Any]:
     return {key: value for key, value in (read_with or {}).items() if key == "spacing"}
 
 
+def _roles(fitted: dict[str, Any] | None, X: Any) -> dict[str, Any]:
+    """The roles that the fitted table's columns had, if `X` is a table with those columns."""
+    roles = {key: value for key, value in (fitted or {}).items() if key in _ROLES}
+    named = {name for key in _COLUMNS for name in roles.get(key, ())}
+    return roles if named and named <= {*map(str, getattr(X, "columns", ()))} else {}
+
+
 def _steps_due(fitted: dict[str, Any] | None, X: Any) -> dict[str, Any]:
     """How the fitted series were prepared, unless `X` has been prepared already."""
     if fitted is None or fitted == _spacing(fitted):
@@ -94,7 +103,7 @@ def _steps_due(fitted: dict[str, Any] | None, X: Any) -> dict[str, Any]:
             return {}
         if not _RESHAPING & fitted.keys():
             return {}
-        is_dated = "spacing" in done or (X.stamps is not None and X.stamps.dtype.kind == "M")
+        is_dated = "spacing" in done or X.stamps is not None  # Numbers may be Unix times.
     steps = {key: fitted[key] for key in (*Preparing.declarations(), "time_zone") if key in fitted}
     if not is_dated:  # Such series can only be meant as they are, with respect to the calendar.
         prepared = Preparing(**{key: steps[key] for key in steps.keys() - {"time_zone"}})

@@ -22,7 +22,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from netf_cli.collection import MIN_LENGTH, Collection
 from netf_cli.errors import InputError
-from netf_cli.transform.intake import SeriesModel
+from netf_cli.transform.intake import SeriesModel, validated_series
 
 INAPPLICABLE_CHECKS = {
     "check_estimators_nan_inf": "it puts NaN at the start of a row, where it is padding",
@@ -59,11 +59,38 @@ class SeriesEstimator(SeriesModel, BaseEstimator):
         return bool(get_tags(self).requires_fit)
 
 
-def validated_labels(y: Any, n_series: int) -> NDArray[Any]:
+class Scored:
+    """Goes before scikit-learn's mixin, whose `score` pairs series and targets by position."""
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """The accuracy of a classifier, or the R² of a regressor."""
+        series = validated_series(self, X, reset=False)
+        check_order(y, series)
+        return float(super().score(series, y, sample_weight))  # type: ignore[misc]
+
+
+def check_order(y: Any, series: Collection) -> None:
+    """Refuse targets that are indexed by the series' ids in another order, as `groupby` gives."""
+    if not isinstance(y, pd.Series | pd.DataFrame) or len(y) != len(series):
+        return
+    ids = [*map(str, series.ids)]
+    index = ["/".join(map(str, key)) for key in y.index.to_frame().itertuples(index=False)]
+    # Row numbers are no ids, on either side.
+    is_counted = y.index.dtype.kind == "i" and y.index.name is None
+    is_counted |= ids == [*map(str, range(len(ids)))]
+    if index != ids and not is_counted and sorted(index) == sorted(ids):
+        raise InputError(
+            "y is indexed by the series' ids, but in another order; put it in that of"
+            " netf.read(X).ids, as groupby(..., sort=False) does for a long table"
+        )
+
+
+def validated_labels(y: Any, series: Collection) -> NDArray[Any]:
     """One class for each series, text or number, as it was given."""
     labels: NDArray[Any] = column_or_1d(y, warn=True)
-    if len(labels) != n_series:
-        raise InputError(f"there are {n_series} series, but {len(labels)} labels")
+    check_order(y, series)
+    if len(labels) != len(series):
+        raise InputError(f"there are {len(series)} series, but {len(labels)} labels")
     for index in np.flatnonzero(pd.isna(labels)):
         raise InputError(f"every series needs a label, but that at position {index} is NaN or None")
     if labels.dtype == object and infer_dtype(labels) in ("integer", "boolean"):

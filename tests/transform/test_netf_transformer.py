@@ -12,6 +12,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import check_estimator
 
 from netf_cli import InputError, NetF, extract_features
+from netf_cli.collection import Collection
 from netf_cli.transform.validation import INAPPLICABLE_CHECKS, validated_labels
 
 
@@ -115,10 +116,11 @@ def test_grid_search_over_sets_on_ragged_series():
 
 
 def test_labels_stay_as_given():
-    assert validated_labels(["007", "7"], 2).tolist() == ["007", "7"]
-    assert validated_labels(pd.Series([3, -1]), 2).tolist() == [3, -1]
+    two, three = (Collection.from_series([[0, 1]] * count) for count in (2, 3))
+    assert validated_labels(["007", "7"], two).tolist() == ["007", "7"]
+    assert validated_labels(pd.Series([3, -1]), two).tolist() == [3, -1]
     with pytest.raises(InputError, match="3 series, but 2 labels"):
-        validated_labels([1, 2], 3)
+        validated_labels([1, 2], three)
     for bad in ([0.5, 1.7], [1, np.nan], ["a", None], None):
         with pytest.raises(ValueError, match=r"continuous|NaN|1d array|label"):
-            validated_labels(bad, 2)
+            validated_labels(bad, two)

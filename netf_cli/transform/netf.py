@@ -17,7 +17,7 @@ from netf_cli.features.feature_set import ZSCORE, FeatureSettings
 from netf_cli.features.tsfeatures import SEASONAL_WINDOW
 from netf_cli.graphs.limits import QUANTILES
 from netf_cli.transform.intake import validated_series
-from netf_cli.transform.validation import SeriesEstimator, as_output, seed_of
+from netf_cli.transform.validation import SeriesEstimator, as_output, check_order, seed_of
 
 
 class NetF(TransformerMixin, SeriesEstimator):
@@ -77,7 +77,7 @@ class NetF(TransformerMixin, SeriesEstimator):
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Let the sets that learn from series, such as "kernels", do so. NetF learns nothing."""
-        self._fit(X)
+        self._fit(X, y)
         return self
 
     def transform(self, X: Any) -> Any:
@@ -86,7 +86,7 @@ class NetF(TransformerMixin, SeriesEstimator):
 
     def fit_transform(self, X: Any, y: Any = None) -> Any:
         """`fit` and `transform`, reading `X` once."""
-        return self._features(X, self._fit(X))
+        return self._features(X, self._fit(X, y))
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
         channels = getattr(self, "channels_", ("value",))
@@ -97,8 +97,9 @@ class NetF(TransformerMixin, SeriesEstimator):
         tags.requires_fit = any(SETS[name].fit for name in set_names(self.sets))
         return tags
 
-    def _fit(self, X: Any) -> Collection:
+    def _fit(self, X: Any, y: Any) -> Collection:
         series = validated_series(self, X, reset=True)
+        check_order(y, series)  # The next step of a pipeline sees no ids.
         # A whole number is used as it is, so that it equals `seed` in `extract_features`.
         state = self.random_state
         seed = int(state) if isinstance(state, Integral) else seed_of(state)

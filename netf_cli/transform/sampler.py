@@ -13,7 +13,7 @@ from netf_cli.collection import Collection
 from netf_cli.errors import unknown_name
 from netf_cli.sampling.batch import check_request, lines_through, most_points, sample_collection
 from netf_cli.transform.intake import validated_series
-from netf_cli.transform.validation import SeriesEstimator, as_output, wants_frame
+from netf_cli.transform.validation import SeriesEstimator, as_output, check_order, wants_frame
 
 OUTPUTS = ("values", "curves")
 
@@ -63,7 +63,9 @@ class AdaptiveSampler(TransformerMixin, SeriesEstimator):
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Note how many columns the longest series can need. Nothing else is learnt."""
-        self.n_columns_ = self._columns_for(validated_series(self, X, reset=True))
+        series = validated_series(self, X, reset=True)
+        check_order(y, series)  # The next step of a pipeline sees no ids.
+        self.n_columns_ = self._columns_for(series)
         return self
 
     def transform(self, X: Any) -> Any:

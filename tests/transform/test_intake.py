@@ -1,6 +1,8 @@
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.linear_model import RidgeClassifier
+from sklearn.pipeline import make_pipeline
 
 import netf_cli as netf
 
@@ -24,6 +26,15 @@ def test_targets_indexed_by_the_ids_in_another_order_are_refused(estimator, ids)
     for method in (estimator().fit, model.score):
         with pytest.raises(netf.InputError, match="in another order"):
             method(X, by_id)
+
+
+@pytest.mark.parametrize("first", [netf.NetF("plain"), netf.AdaptiveSampler()])
+def test_a_pipeline_refuses_them_too(first):
+    table = long_table(["S9", "S10"])
+    with pytest.raises(netf.InputError, match="in another order"):
+        make_pipeline(first, RidgeClassifier()).fit(
+            table[["id", "value"]], table.groupby("id").kind.first()
+        )
 
 
 def test_the_rows_of_an_array_go_with_a_shuffled_index_by_position():

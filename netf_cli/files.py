@@ -98,8 +98,15 @@ def staging(folder: Path, name: str = "") -> Iterator[Path]:
 @contextmanager
 def whole_file(path: Path) -> Iterator[Path]:
     """Yield a path of the same name to write to; it replaces `path` only if the block succeeds."""
+    check_not_special(path)
     with staging(path.parent, path.name) as stage:
         yield stage / path.name
+
+
+def check_not_special(path: Path) -> None:
+    """An output is moved into place, which would destroy what others read through that name."""
+    if os.path.exists(path) and not (path.is_file() or path.is_dir()):
+        raise InputError(f"{path} is a pipe, socket or device; give the name of an ordinary file")
 
 
 def discard_unfinished() -> None:

@@ -44,8 +44,7 @@ def check_file(path: Path, config: Config, read: Iterable[Path] = (), flag: str 
     """Refuse an output that cannot be written, or that would replace or join an input."""
     if path.is_dir():
         raise InputError(f"{path} is a folder, but the output is a file")
-    if os.path.exists(path) and not path.is_file():
-        raise InputError(f"{path} is a pipe, socket or device; give the name of an ordinary file")
+    files.check_not_special(path)
     home = next(folder for folder in path.absolute().parents if os.path.lexists(folder))
     if not home.is_dir():
         raise InputError(f"cannot write in {path.parent}: {home} is not a folder")

@@ -1,6 +1,7 @@
 """`python -m tests.models.test_file` writes the kept files of today's format, if there are none."""
 
 import json
+import os
 import pickle
 import re
 import zipfile
@@ -123,6 +124,14 @@ def test_only_a_fitted_estimator_of_ours_is_saved(tmp_path):
     with pytest.raises(netf.InputError, match="not a Pipeline"):
         netf.save(make_pipeline(netf.NetF()), tmp_path / "model")
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs named pipes")
+def test_a_named_pipe_is_not_replaced(tmp_path):
+    os.mkfifo(pipe := tmp_path / "model.netf")
+    with pytest.raises(netf.InputError, match="is a pipe"):
+        netf.save(netf.AdaptiveSampler().fit(X), pipe)
+    assert pipe.is_fifo()
 
 
 if __name__ == "__main__":

@@ -84,7 +84,8 @@ def _remedy(options: Preparing) -> str:
     drop, interpolate = option("missing", "drop"), option("missing", "interpolate")
     if options.aggregate == "sum":
         return f"its sum lacks rows; choose {interpolate}, or {drop} to sum those there are"
-    return f"choose {drop} or {interpolate}"
+    cause = "the reading at its end is lacking; " * options.reads_meter
+    return f"{cause}choose {drop} or {interpolate}"
 
 
 def longest_fill(calendar: Calendar, options: Preparing) -> Ints:

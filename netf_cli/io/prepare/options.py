@@ -129,6 +129,11 @@ class Preparing(Settings):
         return span_of(self.resample) if isinstance(self.resample, str) else None
 
     @property
+    def reads_meter(self) -> bool:
+        """Whether points are the changes between the last readings of stretches of time."""
+        return bool(self.grid) and self.aggregate == "last" and "diff" in self.transform
+
+    @property
     def period(self) -> Span | None:
         """The length of windows by the calendar."""
         window = self.window and extent(self.window)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from netf_cli.collection import Collection, Mask
+from netf_cli.collection import Collection, Ints, Mask
 from netf_cli.errors import option
 from netf_cli.io.prepare.gaps import within
 from netf_cli.io.prepare.options import Preparing
@@ -79,34 +79,65 @@ def _starts(series: Collection, clock: Clock, span: Span, times: Stamps) -> Stam
     return floored(times + shifts, span, first) - shifts
 
 
+class _Stretches:
+    """The stretches that resampling will merge, and which of them lack rows."""
+
+    def __init__(self, calendar: Calendar, span: Span | None) -> None:
+        assert span is not None
+        self._calendar, self._span = calendar, span
+        series, clock = calendar.series, calendar.clock
+        self._starts = _starts(series, clock, span, clock.local)
+        self.is_first = np.append(True, self._starts[1:] != self._starts[:-1])
+        self.is_first[series.offsets[:-1]] = True
+        self._numbers = np.cumsum(self.is_first)
+
+    def holding(self, points: Ints | Mask) -> Mask:
+        """All points of the stretches that hold these."""
+        return np.isin(self._numbers, self._numbers[points])
+
+    def sharing(self, points: Ints, times: Stamps) -> Mask:
+        """All points of the stretches in which one of these lies together with its time."""
+        series, clock = self._calendar.series, self._calendar.clock
+        every = clock.local.astype(times.dtype)
+        every[points] = times
+        starts = _starts(series, clock, self._span, every)
+        return self.holding(points[starts[points] == self._starts[points]])
+
+    def cut_off(self) -> tuple[Mask, Mask]:
+        """Those that a series starts within, and those that it ends within."""
+        offsets = self._calendar.series.offsets
+        before, beyond = self._calendar.beyond(self._span)
+        return self.sharing(offsets[:-1], before), self.sharing(offsets[1:] - 1, beyond)
+
+
 def without_partial_sums(calendar: Calendar, chosen: Mask, options: Preparing) -> Collection:
     """The chosen series made blank throughout each stretch that lacks rows or values.
 
     With `missing="drop"`, only the stretches at their ends are.
     """
-    span = options.grid
-    assert span is not None
-    series, clock, after = calendar.series, calendar.clock, calendar.absent.after
-    starts = _starts(series, clock, span, clock.local)
-    is_new = np.append(True, starts[1:] != starts[:-1])
-    is_new[series.offsets[:-1]] = True
-    stretches = np.cumsum(is_new)
-
-    def holding(points: np.ndarray, times: Stamps) -> Mask:
-        """The stretches of those points that share one with their time."""
-        every = clock.local.astype(times.dtype)
-        every[points] = times
-        shared = _starts(series, clock, span, every)[points] == starts[points]
-        return np.isin(stretches, stretches[points[shared]])
-
-    before, beyond = calendar.beyond(span)
-    lacking = holding(series.offsets[:-1], before) | holding(series.offsets[1:] - 1, beyond)
-    blank = ~is_whole(series)
+    series, after = calendar.series, calendar.absent.after
+    stretches = _Stretches(calendar, options.grid)
+    lacking, blank = np.logical_or(*stretches.cut_off()), ~is_whole(series)
     if options.missing == "drop":
         blank &= ~within(series, ~blank)
     else:
-        lacking |= holding(after, calendar.moved(after, 1))
-        lacking |= holding(after + 1, calendar.moved(after + 1, -1))
-    lacking |= np.isin(stretches, stretches[blank])
-    lacking &= np.repeat(chosen, series.lengths)
-    return replace(series, data=np.where(lacking, np.nan, series.data))
+        lacking |= stretches.sharing(after, calendar.moved(after, 1))
+        lacking |= stretches.sharing(after + 1, calendar.moved(after + 1, -1))
+    return _blanked(series, lacking | stretches.holding(blank), chosen)
+
+
+def without_early_readings(calendar: Calendar, options: Preparing) -> Collection:
+    """Regular series made blank throughout each stretch that lacks its last row.
+
+    The change up to an earlier row is too small, and that from it too large.
+    """
+    series, stretches = calendar.series, _Stretches(calendar, options.grid)
+    after = calendar.absent.after
+    ends = after[stretches.is_first[after + 1]]  # After the others, rows resume within the stretch.
+    lacking = stretches.sharing(ends, calendar.moved(ends, 1)) | stretches.cut_off()[1]
+    return _blanked(series, lacking, calendar.is_regular)
+
+
+def _blanked(series: Collection, points: Mask, chosen: Mask) -> Collection:
+    points = points & np.repeat(chosen, series.lengths)
+    return replace(series, data=np.where(points, np.nan, series.data))

@@ -22,7 +22,12 @@ from netf_cli.io.prepare.points import (
     kept,
     too_short,
 )
-from netf_cli.io.prepare.resampling import resampled, running_totals, without_partial_sums
+from netf_cli.io.prepare.resampling import (
+    resampled,
+    running_totals,
+    without_early_readings,
+    without_partial_sums,
+)
 from netf_cli.io.prepare.spacing import check_spacing, spacing_of
 from netf_cli.io.prepare.transforms import transformed
 from netf_cli.io.prepare.windows import counted_windows
@@ -90,6 +95,8 @@ class Stages:
             series = self._summary.sifted(series, running_totals(series), options)
         if len(series) and options.grid and options.aggregate == "sum":
             series = self._ready_to_sum(series, raw.has_ids)
+        if len(series) and options.reads_meter:
+            series = self._ready_to_read(series)
         if len(series) and options.resample:
             n_rows, grid = series.offsets[-1], options.grid
             series = self._checked(resampled(series, options), {}, "after resampling")
@@ -130,6 +137,18 @@ class Stages:
         if options.missing == "interpolate":
             calendar = Calendar(self._filled(calendar, options))
         return without_partial_sums(calendar, is_metered, options)
+
+    def _ready_to_read(self, series: Collection) -> Collection:
+        """A meter's use is right only between readings at the ends of the stretches."""
+        options = self._options
+        series = self._checked(kept(series, has_value(series)), {}, "with a value")
+        if len(series):
+            series = self._checked(one_a_time(series, "last", options), {}, "in time")
+        if not len(series):
+            return series
+        if options.missing == "interpolate":
+            series = self._filled(Calendar(series), options)
+        return without_early_readings(Calendar(series), options)
 
     def _filled(self, calendar: Calendar, options: ReadOptions) -> Collection:
         series, n_rows = gaps.filled(calendar, options)

@@ -128,3 +128,19 @@ def test_what_was_read_before_is_prepared_alike():
     assert options.items() <= direct.read_with.items()
     assert netf.read(direct).read_with == direct.read_with
     assert set(netf.read("CBF", resample=2, transform="diff").lengths) == {63}
+
+
+@pytest.mark.parametrize("lacking", ["absent", "blank"])
+def test_a_day_s_use_needs_the_readings_at_both_its_ends(lacking):
+    hours = pd.date_range("2024-01-01", "2024-01-08 05:00", freq="h")
+    total = pd.Series(np.arange(len(hours), dtype=float), hours)
+    total["2024-01-04 06:00":"2024-01-04 23:00"] = np.nan
+    total["2024-01-06 06:00":"2024-01-06 20:00"] = np.nan  # It is back before midnight.
+    total["2024-01-02 23:00"] = np.nan
+    total = total.dropna() if lacking == "absent" else total
+    daily = {"resample": "1D", "aggregate": "last", "transform": "diff"}
+    with pytest.raises(InputError, match=r"2024-01-02.*the reading at its end is lacking"):
+        netf.read(total, **daily)
+    for missing, days in (("drop", [6, 7]), ("interpolate", [2, 3, 6, 7])):
+        use = netf.read(total, **daily, missing=missing).to_frame()
+        assert (use.t.dt.day.tolist(), {*use.value}) == (days, {24})

@@ -23,9 +23,8 @@ class Axis(NamedTuple):
     def place(self, values: ArrayLike) -> Floats:
         """In percent of the axis, with what lies beyond it at its ends."""
         halves = np.asarray(values, np.float64) / 2  # so that no range overflows
-        return (100 * ((halves - self.low / 2) / (self.high / 2 - self.low / 2)).clip(0, 1)).round(
-            1
-        )
+        shares = (halves - self.low / 2) / (self.high / 2 - self.low / 2)
+        return (100 * shares.clip(0, 1)).round(1)
 
     def ticks(self) -> list[tuple[float, str]]:
         """Round values, each with its place.

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from netf_cli.collection import Collection
 from netf_cli.report.page import INK, MUTED, PALETTE, new_figure, number, save_figure
 from netf_cli.report.sketches import extremes
+from netf_cli.report.time_axis import local_times
 from netf_cli.sampling.batch import Sample
 
 if TYPE_CHECKING:
@@ -43,6 +44,9 @@ def plot_samples(path: Path, collection: Collection, samples: Sequence[Sample]) 
 
 def _draw(axes: "Axes", series: Collection, sample: Sample) -> None:
     times, values = _times(series), series.values
+    if times is None:
+        times = series.steps()
+        axes.set_xlabel("step", fontsize=8)
     exponent = math.floor(math.log10(np.abs(values).max() or 1))
     if abs(exponent) > _WIDEST_EXPONENT:
         values = values / 10.0 ** (exponent // 2) / 10.0 ** (exponent - exponent // 2)
@@ -71,8 +75,7 @@ def _draw(axes: "Axes", series: Collection, sample: Sample) -> None:
     axes.margins(x=0.01, y=0.08)
 
 
-def _times(series: Collection) -> NDArray[Any]:
-    """The user's own times where they are plain numbers or dates, else steps."""
-    if series.stamps is not None and series.stamps.dtype.kind in "iufM":
-        return series.stamps
-    return series.steps()
+def _times(series: Collection) -> NDArray[Any] | None:
+    """The user's own times, where they are plain numbers or dates."""
+    times = None if series.stamps is None else local_times(series.stamps)
+    return times if times is not None and times.dtype.kind in "iufM" else None

@@ -68,6 +68,12 @@ class Periods(NamedTuple):
         return list(zip(axis.place(places[inside]).tolist(), texts, strict=True))
 
 
+def local_times(stamps: Stamps) -> Stamps:
+    """A collection keeps zoned times and times of day as they were written. This reads them."""
+    is_text = stamps.dtype == object
+    return face(read_times(pa.array(stamps), None)[0], "local") if is_text else stamps
+
+
 def dates(times: Floats) -> Stamps:
     return times.round().astype(np.int64).view("M8[us]")
 
@@ -101,9 +107,7 @@ def _periods(series: Collection) -> Periods:
         last = last + origin
     else:
         stamps = series.stamps[ends]
-        stamps = np.concatenate([windows.start if windows else stamps[0], *stamps])
-        if stamps.dtype == object:  # Zoned times and times of day, as they were written.
-            stamps = face(read_times(pa.array(stamps), None)[0], "local")
+        stamps = local_times(np.concatenate([windows.start if windows else stamps[0], *stamps]))
         if clock := clock_of(stamps):
             stamps, is_dated = clock.local.astype("M8[us]").view(np.int64), True
         origin, first, last = stamps.astype(np.float64).reshape(3, -1)

@@ -149,11 +149,10 @@ def _bands(marks: _Marks, axis: Axis) -> dict[int, str]:
     groups, codes = np.unique(marks.groups, return_inverse=True)
     start, end = ((axis.place(one) * WIDTH / 100).round().astype(int) for one in marks[1:3])
     start = np.minimum(start, WIDTH - 2)
+    end = np.maximum(end, start + 2)  # so that no mark is too thin to see
     votes = np.zeros((len(groups) + 1, WIDTH + 1), np.int64)
     np.add.at(votes, (codes + 1, start), 1)
-    np.add.at(
-        votes, (codes + 1, np.maximum(end, start + 2)), -1
-    )  # so that no mark is too thin to see
+    np.add.at(votes, (codes + 1, end), -1)
     winners = votes.cumsum(axis=1)[:, :WIDTH].argmax(axis=0)
     edges = np.flatnonzero(np.diff(winners, prepend=-1, append=-1))
     bands: dict[int, str] = {}

@@ -46,3 +46,13 @@ def test_an_unknown_format_is_refused(tmp_path):
     with pytest.raises(InputError, match=r"kept\.csv: a picture's name must end in \.png"):
         plot_samples(tmp_path / "kept.csv", collection, every_third(collection))
     assert not list(tmp_path.iterdir())
+
+
+def test_zoned_times_are_drawn_as_local_dates(monkeypatch, tmp_path):
+    figures = []
+    monkeypatch.setattr(samples, "save_figure", lambda figure, path: figures.append(figure))
+    days = np.datetime64("2024-03-01T06") + np.arange(31).astype("m8[D]")
+    stamps = np.array([f"{day}:00+01:00" for day in days], object)
+    collection = Collection.from_series([WAVE], stamps=stamps)
+    plot_samples(tmp_path / "kept.png", collection, every_third(collection))
+    np.testing.assert_array_equal(figures[0].axes[0].lines[0].get_xdata(), days)

@@ -97,7 +97,8 @@ def _labelled(series: Collection) -> np.ndarray:
 
 def _readable(series: Collection) -> list[str]:
     several = len(series.channels) > 1
-    return [name for name, one in SETS.items() if one.readable and (several or not one.together)]
+    names = [name for name, one in SETS.items() if one.readable and (several or not one.together)]
+    return ["plain", *names]  # Of features that tie, the first is shown.
 
 
 def _features(series: Collection, config: Config) -> Generator[str, None, pd.DataFrame]:

@@ -16,6 +16,7 @@ from netf_cli.io.raw import Raw
 _MOST_LINES = 12
 _LONG_RUN = 8  # of columns with one role, which share a line
 _WIDEST = 40
+_RANGE = ["lowest", "highest"]
 _TROUBLES = {"gaps": "missing values", "absent": "absent rows", "repeats": "repeated times"}
 
 
@@ -65,7 +66,8 @@ def _series(table: pd.DataFrame) -> Iterator[str]:
     words = [name for name in ("start", "end", "step") if shown[name].any()]
     faults = ["fault"] if shown["fault"].any() else []
     yield ""
-    yield from _aligned(shown[["series", "points", *words, *_TROUBLES, *faults]])
+    shown[_RANGE] = shown[_RANGE].map("{:.6g}".format, na_action="ignore").fillna("")
+    yield from _aligned(shown[["series", "points", *words, *_RANGE, *_TROUBLES, *faults]])
     if len(table) > len(shown):
         yield f"... and {len(table) - len(shown):,} more series"
     counts = [f"{words} {table[name].sum():,}" for name, words in _TROUBLES.items()]
@@ -75,10 +77,11 @@ def _series(table: pd.DataFrame) -> Iterator[str]:
 
 
 def _aligned(table: pd.DataFrame) -> Iterator[str]:
-    """Text to the left and counts to the right, under their names."""
+    """Text to the left and numbers to the right, under their names."""
     by_column = []
     for name, column in table.items():
         is_count = name != "series" and column.dtype.kind == "i"
+        justified = str.rjust if is_count or name in _RANGE else str.ljust
         texts = [
             name,
             *(
@@ -87,7 +90,7 @@ def _aligned(table: pd.DataFrame) -> Iterator[str]:
             ),
         ]
         width = min(_WIDEST, max(map(len, texts)))
-        by_column.append([text.rjust(width) if is_count else text.ljust(width) for text in texts])
+        by_column.append([justified(text, width) for text in texts])
     return ("  ".join(row).rstrip() for row in zip(*by_column, strict=True))
 
 

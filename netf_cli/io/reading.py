@@ -21,6 +21,7 @@ from netf_cli.io.prepare.spelling import Spellings
 from netf_cli.io.prepare.stages import Stages
 from netf_cli.io.raw import BATCH_POINTS, Raw
 from netf_cli.io.summary import Summary
+from netf_cli.io.table.columns import NONE
 from netf_cli.io.time.clock import written
 from netf_cli.io.time.dates import read_times
 
@@ -70,7 +71,9 @@ class Reading:
 
     def raws(self) -> Iterator[Raw]:
         """The series as the input has them, before any preparing."""
-        for raw in _quietly(lambda: self._raws(self)):
+        for number, raw in enumerate(_quietly(lambda: self._raws(self))):
+            if not number:  # A TEST part need not have groups.
+                _check_grouped(raw.series, self.options)
             self._pinned = self._pinned or dict(raw.pinned)
             are_exact = raw.has_exact_labels or not self.is_input
             yield replace(raw, series=self._spellings.unified(raw.series, are_exact))
@@ -80,7 +83,7 @@ class Reading:
 
         The columns' roles and the dates' steps are among them once some series have been drawn.
         """
-        passing = {"skip_bad", *(ROLES if self._pinned else ())}
+        passing = {"skip_bad", "group_column", *(ROLES if self._pinned else ())}
         given = {
             key: list(value) if isinstance(value, tuple) else value
             for key, setting in ReadOptions.declarations().items()
@@ -167,6 +170,13 @@ def _quietly(parts: Callable[[], Iterable[_Part]]) -> Iterator[_Part]:
     drawn = iter(quiet(parts)())
     while (part := quiet(next)(drawn, None)) is not None:
         yield part
+
+
+def _check_grouped(series: Collection, options: ReadOptions) -> None:
+    """Passed over, the option would leave the user sure of a test that never took place."""
+    name = options.group_column
+    if name and name != NONE and series.group is None and not options.pinned:
+        raise series.error(f"it has no column {name!r} for {option('group_column').rstrip('=')}")
 
 
 def _differ(times: Iterable[np.ndarray]) -> bool:

@@ -6,14 +6,15 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from netf_cli.collection import Collection
-from netf_cli.errors import one_line
+from netf_cli.collection import Collection, Floats
+from netf_cli.errors import one_line, option
 from netf_cli.io.prepare.labels import guessed_rule
 from netf_cli.io.prepare.options import Preparing
 from netf_cli.io.prepare.spacing import UNEVEN
 from netf_cli.io.raw import Faults, Raw
 
 _FEW_LABELS = 10
+_LOGGERS_MARKS = (-999, -999.9, -999.25, -6999, -7999, -9999, -99999)
 
 
 @dataclass
@@ -39,6 +40,8 @@ class Summary:
     def describe(self, raw: Raw) -> None:
         self.layouts[raw.layout] = None
         self.notes |= dict.fromkeys(raw.notes)
+        if raw.series.source:
+            self.notes |= dict.fromkeys(_likely_marks(raw.series.data))
 
     def skip(self, series: Collection, index: int, cause: str) -> None:
         self.skipped.append(str(series.error(cause, index)))
@@ -93,3 +96,12 @@ class Summary:
             *map(one_line, self.notes),
         ]
         return f"{source}: " * bool(source) + "; ".join(filter(None, parts))
+
+
+def _likely_marks(data: Floats) -> list[str]:
+    """A note on a value that loggers write for none, if no other comes near it."""
+    lowest = np.fmin.reduce(data, axis=None, initial=0)
+    if lowest not in _LOGGERS_MARKS or (data[data > lowest] < lowest / 2).any():
+        return []
+    advice = option("missing_marks", f"{lowest:g}")
+    return [f"{lowest:g} lies far below the other values, and {advice} would take it as missing"]

@@ -32,7 +32,7 @@ def test_roles_steps_gaps_and_repeats(inspect):
         "3 Clock part of the time (time)",
         "4 kWh value",
     ]
-    assert lines[9].startswith("kWh 8 2023-03-14") and lines[9].endswith("09:00:00 1h 1 2 1")
+    assert lines[9].startswith("kWh 8 2023-03-14") and lines[9].endswith("09:00:00 1h 0 9 1 2 1")
     assert "would stop" in lines[-1] and "--duplicates" in lines[-1]
 
 
@@ -54,3 +54,10 @@ def test_the_places_of_windows_are_no_features(inspect):
     rows = "".join(f"a@{start},a,{start},{start + 9},1.5,2\n" for start in (0, 10))
     lines = inspect("id,series,start,end,wnvg_degree,qg_degree\n" + rows)
     assert lines == ["a.csv: a table of 2 features of 2 series"]
+
+
+@pytest.mark.parametrize(("low", "is_hinted"), [(1.2, True), (-7000, False)])
+def test_a_logger_s_mark_is_pointed_out_if_no_value_is_near(inspect, low, is_hinted):
+    lines = inspect(f"level\n1.1\n{low}\n-7999\n1.3\n")
+    assert any(" -7999 1.3 " in line for line in lines)
+    assert ("--missing-marks -7999" in lines[-1]) == is_hinted

@@ -2,30 +2,32 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from functools import cache
 from itertools import chain, takewhile
 from pathlib import Path, PurePosixPath
-from urllib.parse import unquote
+from typing import Any
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
 from netf_cli.errors import InputError, option
 from netf_cli.io.formats import FORMATS, Content, naming, read_file, series_in
 from netf_cli.io.formats.file import File, check_sizes, read_within_limits, zip_members
+from netf_cli.io.formats.partitions import stacked, with_keys
 from netf_cli.io.options import ReadOptions
-from netf_cli.io.raw import HEAD_ROWS, Raw, Table
+from netf_cli.io.raw import Raw, Table
 from netf_cli.io.table import columns
 from netf_cli.io.table.layout import LAYOUTS, ONE_SERIES, understand
 from netf_cli.io.table.sample import Sample
+from netf_cli.io.time.dates import DATE_ORDERS, possible_orders
 
 Screen = Callable[[Table, str], None]
 
 _NOT_DATA = ("readme", "license", "licence", "_success", "_metadata", "_common_metadata")
 # The archives' other forms of a set: one channel, equal lengths, no missing values.
 _COPIES = ("Dimension", "_eq", "_nmv")
+_DATED_COLUMNS = 8  # the first ones, among which dates are looked for
 _SPLITS = {"train", "test"}
-_NO_KEY = "__HIVE_DEFAULT_PARTITION__"
 
 
 def files_at(path: Path) -> list[File]:
@@ -110,8 +112,8 @@ def pooled(
     files: list[File], source: str, options: ReadOptions, screen: Screen | None
 ) -> Iterator[Raw]:
     if all(any("=" in name for name in file.folders) for file in files):
-        parts = [(file, _with_keys(file, read_file(file, options))) for file in files]
-        yield from series_in(_stacked(parts), File(source), options)
+        parts = [(file, with_keys(file, read_file(file, options))) for file in files]
+        yield from series_in(stacked(parts), File(source), options)
     elif len(files) == 1:
         content = read_file(files[0], options)
         if screen and isinstance(content, Table):
@@ -125,13 +127,31 @@ def pooled(
         contents = ((file, read_file(file, options)) for file in files)
         first = next(contents)
         if _is_long(*first, options):
-            yield from series_in(_stacked([first, *contents]), File(source), options)
+            yield from series_in(stacked([first, *contents]), File(source), options)
         else:
-            yield from _alike(
-                _named(raw, file.name.stem)
-                for file, content in chain([first], contents)
-                for raw in series_in(content, file, options)
-            )
+            raws = _each_apart(files, chain([first], contents), options)
+            yield from _alike(_named(raw, file.name.stem) for file, raw in raws)
+
+
+def _each_apart(
+    files: list[File], contents: Iterable[tuple[File, Content]], options: ReadOptions
+) -> Iterator[tuple[File, Raw]]:
+    """Where a file's dates may have the day or the month first, the other files decide."""
+
+    @cache
+    def shared() -> set[Any]:
+        found = (_date_orders(read_file(file, options)) for file in files)
+        return {*DATE_ORDERS}.intersection(*filter(None, found))
+
+    for file, content in contents:
+        is_open = not options.date_order and len(_date_orders(content)) > 1 and len(shared()) == 1
+        own = replace(options, date_order=min(shared())) if is_open else options
+        yield from ((file, raw) for raw in series_in(content, file, own))
+
+
+def _date_orders(content: Content) -> set[str]:
+    first_columns = content.head.columns[:_DATED_COLUMNS] if isinstance(content, Table) else []
+    return next(filter(None, map(possible_orders, first_columns)), set())
 
 
 def _train_and_test(files: list[File], options: ReadOptions) -> Iterator[Raw]:
@@ -153,30 +173,31 @@ def _train_and_test(files: list[File], options: ReadOptions) -> Iterator[Raw]:
 
 
 def _by_class(files: list[File], options: ReadOptions) -> Iterator[Raw]:
-    """A folder for each class, which may lie in the folders `train` and `test`."""
+    """A folder for each class, which may lie in `train` and `test`, and hold one for each group."""
     is_split = {file.folders[0].lower() for file in files} == _SPLITS
-    for file in files:
-        for raw in series_in(read_file(file, options), file, options):
-            if raw.layout == LAYOUTS["columns"] and not options.layout:
-                raise raw.series.error(
-                    "its columns may be the channels of one recording, or series of their own;"
-                    f" choose with {option('layout', 'channels')} or {option('layout', 'columns')}"
-                )
-            series = _named(
-                replace(raw, has_ids=False), "/".join((*file.folders, file.name.stem))
-            ).series
-            if is_split:
-                series = replace(series, is_test=np.full(len(series), _is_test(file)))
-            if (classes := file.folders[is_split:]) and not _has_own_labels(raw, options):
-                series = replace(
-                    series, labels=np.full(len(series), classes[0], object), point_labels=None
-                )
-            pinned = {
-                key: one
-                for key, one in raw.pinned.items()
-                if key != "label_column" or options.label_column
-            }
-            yield replace(raw, series=series, pinned=pinned)
+    nested = {file.folders[is_split:][:2] for file in files if file.folders[is_split + 1 :]}
+    has_groups = not options.group_column and len(nested) > len({label for label, _ in nested})
+    contents = ((file, read_file(file, options)) for file in files)
+    for file, raw in _each_apart(files, contents, options):
+        if raw.layout == LAYOUTS["columns"] and not options.layout:
+            raise raw.series.error(
+                "its columns may be the channels of one recording, or series of their own;"
+                f" choose with {option('layout', 'channels')} or {option('layout', 'columns')}"
+            )
+        path = "/".join((*file.folders, file.name.stem))
+        series, notes = _named(replace(raw, has_ids=False), path).series, raw.notes
+        label, group, *_ = (*file.folders[is_split:], "", "")
+        if is_split:
+            series = replace(series, is_test=np.full(len(series), _is_test(file)))
+        if label and not _has_own_labels(raw, options):
+            series = replace(series, labels=np.full(len(series), label, object), point_labels=None)
+        if has_groups and series.group is None:
+            series = replace(series, group=np.full(len(series), group, object))
+            notes += ("the folders within the classes are groups",)
+        pinned = dict(raw.pinned)
+        if not options.label_column:
+            pinned.pop("label_column", None)
+        yield replace(raw, series=series, notes=notes, pinned=pinned)
 
 
 def _has_own_labels(raw: Raw, options: ReadOptions) -> bool:
@@ -224,61 +245,3 @@ def _is_long(file: File, content: Content, options: ReadOptions) -> bool:
     with naming(file.source):
         plan = isinstance(content, Table) and understand(Sample(content, options))
         return bool(plan and plan.ids and plan.layout in ("long", "channels"))
-
-
-def _with_keys(file: File, table: Content) -> Content:
-    """A partition's table, with the columns that its folders state, such as `id=a`."""
-    if not isinstance(table, Table):
-        return table
-    pairs = [[*map(unquote, name.split("=", 1))] for name in file.folders if "=" in name]
-    stated = {name: text for name, text in pairs if name not in table.head.column_names}
-    own = table.head.num_columns
-
-    def extended(rows: pa.Table) -> pa.Table:
-        for name, text in stated.items():
-            key = pa.scalar(None if text == _NO_KEY else text, pa.string())
-            rows = rows.append_column(name, pa.repeat(key, len(rows)))
-        return rows
-
-    def chunks(wanted: list[int]) -> Iterator[pa.Table]:
-        stored = [one for one in wanted if one < own] or [0]
-        places = [stored.index(one) if one < own else len(stored) + one - own for one in wanted]
-        return (extended(rows).select(places) for rows in table.chunks(stored))
-
-    return replace(table, head=extended(table.head), chunks=chunks)
-
-
-def _stacked(contents: list[tuple[File, Content]]) -> Table:
-    """The parts of one table: a series may go on from one file to the next."""
-    first_file, first = contents[0]
-    tables = []
-    for file, table in contents:
-        if (
-            not (isinstance(first, Table) and isinstance(table, Table))
-            or table.head.column_names != first.head.column_names
-        ):
-            raise InputError(f"{file.source}: its columns differ from those of {first_file.source}")
-        tables.append(table)
-    names, tables = tables[0].head.column_names, [one for one in tables if one.n_rows] or tables
-    types = [{table.head.field(one).type for table in tables} for one in range(len(names))]
-    schema = pa.schema(
-        zip(
-            names, (kinds.pop() if len(kinds) == 1 else pa.string() for kinds in types), strict=True
-        )
-    )
-
-    def chunks(wanted: list[int]) -> Iterator[pa.Table]:
-        chosen = pa.schema([schema.field(one) for one in wanted])
-        return (chunk.cast(chosen) for table in tables for chunk in table.chunks(wanted))
-
-    # Some rows of each part, so that a column shows how it differs between them.
-    share = max(20, HEAD_ROWS // len(tables))
-    head = pa.concat_tables(table.head[:share].cast(schema) for table in tables)
-    streams = any(table.streams for table in tables)
-    return replace(
-        tables[0],
-        head=head,
-        n_rows=sum(one.n_rows for one in tables),
-        chunks=chunks,
-        streams=streams,
-    )

@@ -24,6 +24,7 @@ Arrays = dict[str, NDArray[Any]]
 
 _IDS = (*columns.IDS, "ids", "names")
 _LABELS = (*columns.LABELS, "y", "target", "targets", "arr_1")
+_GROUPS = ("group", "groups", "subjects")
 _TIMES = (*columns.TIMES, "times", "dates", "timestamps")
 _SPLIT = re.compile(r"_?(train|test)_?", re.IGNORECASE)
 
@@ -87,6 +88,9 @@ def _series(arrays: Arrays, options: ReadOptions) -> Raw:
     ids, times = chosen(options.id_column, _IDS), chosen(options.time_column, _TIMES)
     label = options.label_column
     labels = [] if label == columns.NONE else chosen([label] if label else None, _LABELS)
+    group, subjects = options.group_column, map(columns.key, filter(columns.is_subject, names))
+    known = (*_GROUPS, *subjects)
+    groups = [] if group == columns.NONE else chosen([group] if group else None, known)
     block = _block([arrays[name] for name in values])
     by_time = [len(arrays[name]) for name in times] == [len(block)] != [block.shape[-1]]
     layout = None if options.pinned and options.layout == "long" else options.layout
@@ -109,12 +113,15 @@ def _series(arrays: Arrays, options: ReadOptions) -> Raw:
         series = replace(series, ids=cells.names(column(ids, len(series), "series")))
     if labels:
         series = replace(series, labels=cells.names(column(labels, len(series), "series")))
+    if groups:
+        series = replace(series, group=cells.names(column(groups, len(series), "series")))
     if times:
         stamps, unread = read_times(column(times, series.lengths[0], "points"), options.date_order)
         if unread.any():
             raise InputError(f"entry {unread.argmax()} of {times[0]!r} is not a time")
         series = replace(series, stamps=np.tile(stamps, len(series)))
-    notes = left_out_note([name for name in names if name not in (*values, *ids, *labels, *times)])
+    used = (*values, *ids, *labels, *groups, *times)
+    notes = left_out_note([name for name in names if name not in used])
     return replace(raw, series=series, has_ids=bool(ids), notes=notes)
 
 

@@ -47,11 +47,13 @@ def read(file: File, options: ReadOptions) -> Iterator[Raw]:
     ids = attribute(options.id_column or (), columns.IDS)
     label = options.label_column
     labels = None if label == columns.NONE else attribute([label] if label else (), columns.LABELS)
+    group = None if options.pinned or options.group_column == columns.NONE else options.group_column
     frequency = _FREQUENCIES.get(dict(declarations).get("frequency", "").lower())
     series = replace(
         raw.series,
         ids=raw.series.ids if ids is None else ids,
         labels=labels,
+        group=attribute([group] if group else (), ()),
         frequency=np.full(len(rows), frequency) if frequency else None,
     )
     yield replace(raw, series=series, has_ids=ids is not None)

@@ -1,5 +1,6 @@
 """One sheet of an Excel workbook."""
 
+import operator
 import re
 from datetime import date, datetime, time, timedelta
 from io import BytesIO
@@ -19,12 +20,13 @@ from netf_cli.io.formats.file import File, check_sizes, zip_members
 from netf_cli.io.options import ReadOptions
 from netf_cli.io.raw import Table
 from netf_cli.io.table.block import finished, text_columns
-from netf_cli.io.table.header import find_block
+from netf_cli.io.table.header import SAMPLE_ROWS, find_block
 
 Cells = list[list[Any]]
 
 _LIKE_THOUSANDS = re.compile(r"-?[1-9]\d?\d?\.\d\d\d")
 _DAY_ONE = datetime(1900, 1, 1)
+_FEW = 3  # cells of one kind, as the settings above a table may have
 _DRIFT = 100_000  # microseconds
 
 
@@ -37,7 +39,8 @@ def read(file: File, options: ReadOptions) -> Table:
         name, cells = _sheet(CalamineWorkbook.from_filelike(data), options.sheet)
     except CalamineError as problem:
         raise InputError(f"it is no readable workbook: {problem}") from None
-    by_column = ([*map(_as_text, _steadied(column))] for column in zip(*cells, strict=True))
+    columns = _with_stopwatch([*map(_steadied, zip(*cells, strict=True))])
+    by_column = ([*map(_as_text, column)] for column in columns)
     rows = [*map(list, zip(*by_column, strict=True))]
     block = find_block(rows, options)
     block = block._replace(notes=(f"sheet {name!r}", *block.notes))
@@ -108,6 +111,30 @@ def _steadied(column: tuple[Any, ...]) -> list[Any]:
     has_times = any(one.time() != time() for one in moments if type(one) is datetime)
     face = datetime.time if is_clock else (lambda one: one) if has_times else datetime.date
     return [face(one) if type(one) is datetime else one for one in moments]
+
+
+def _with_stopwatch(columns: Cells) -> Cells:
+    """In a sheet without dates, the first durations that rise are times. Others become seconds."""
+
+    def has_many(column: list[Any], kinds: tuple[type, ...]) -> bool:
+        return sum(isinstance(cell, kinds) for cell in column[:SAMPLE_ROWS]) > _FEW
+
+    for at, column in enumerate(columns):
+        if not has_many(column, (timedelta,)):
+            continue
+        spans = [cell for cell in column if isinstance(cell, timedelta)]
+        rises = sum(map(operator.lt, spans, spans[1:])) >= 0.8 * (len(spans) - 1)
+        if rises and min(spans) >= timedelta(0):
+            if not any(has_many(one, (date, time)) for one in columns):
+                columns[at] = [_elapsed(one) if type(one) is timedelta else one for one in column]
+            break
+    return columns
+
+
+def _elapsed(span: timedelta) -> str:
+    """As the sheet shows it: `36:04:10`."""
+    minutes, seconds = divmod(round(span.total_seconds(), 3), 60)
+    return f"{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:06.3f}".removesuffix(".000")
 
 
 def _as_text(cell: object) -> str:

@@ -16,8 +16,13 @@ from netf_cli.io.time.clock import clock_of, compact_dates, unix_dates
 from netf_cli.io.time.dates import Stamps
 from netf_cli.io.time.zones import in_zone, past_midnight, seen_from, skipped_by_clocks
 
-_NANOSECONDS = {"us": 10**3, "ms": 10**6, "min": 60 * 10**9, "h": 3600 * 10**9}
-_NANOSECONDS |= dict.fromkeys(("s", "sec", "seconds"), 10**9)
+_NANOSECONDS = {
+    "us": 10**3,
+    "ms": 10**6,
+    **dict.fromkeys(("s", "sec", "secs", "seconds"), 10**9),
+    **dict.fromkeys(("min", "minutes"), 60 * 10**9),
+    **dict.fromkeys(("h", "hours"), 3600 * 10**9),
+}
 
 
 def in_order(series: Collection, options: ReadOptions) -> tuple[Collection, Mask | None]:
@@ -47,7 +52,7 @@ def one_a_time(series: Collection, how: str, options: Preparing) -> Collection:
 
 def as_durations(series: Collection, time_columns: Sequence[str]) -> Collection:
     """Plain numbers under a name such as `Time (s)` as the durations that they are."""
-    stamps, words = series.stamps, key(" ".join(time_columns)).split("_")
+    stamps, words = series.stamps, key(" ".join(time_columns).replace("/", " ")).split("_")
     if stamps is None or clock_of(stamps) or not (unit := _NANOSECONDS.get(words[-1])):
         return series
     elapsed = np.round(stamps * float(unit))

@@ -9,7 +9,7 @@ from netf_cli.collection import MIN_LENGTH, Collection
 from netf_cli.io.options import ReadOptions
 from netf_cli.io.prepare.gaps import gaps_in, within
 from netf_cli.io.prepare.ordering import in_order
-from netf_cli.io.prepare.points import count_each, has_value, kept, merged
+from netf_cli.io.prepare.points import count_each, has_value, kept, merged, owners
 from netf_cli.io.raw import Raw
 from netf_cli.io.time.calendars import Calendar
 from netf_cli.io.time.clock import written
@@ -26,6 +26,8 @@ def survey(raw: Raw, options: ReadOptions) -> pd.DataFrame:
     series, is_new = in_order(replace(raw.series, point_labels=None), options)
     table = pd.DataFrame({"id": series.ids, "points": count_each(series, has_value(series))})
     table = table.assign(start="", end="", step="", frequency=1, gaps=0, absent=0, longest_absent=0)
+    by_series = pd.DataFrame(series.data.T).groupby(owners(series))
+    table["lowest"], table["highest"] = by_series.min().min(axis=1), by_series.max().max(axis=1)
     table["repeats"] = 0 if is_new is None else count_each(series, ~is_new)
     table["fault"] = [raw.faults.get(index, "") for index in range(len(series))]
     if is_new is not None:

@@ -2,7 +2,7 @@
 
 import re
 from functools import reduce
-from itertools import zip_longest
+from itertools import takewhile, zip_longest
 
 import numpy as np
 import pyarrow as pa
@@ -57,7 +57,8 @@ def finished(
             empty |= np.logical_and(*again)
         arrays = table.filter(~empty).columns if empty.any() else arrays
     if footer := _footer(arrays):
-        notes += (f"left out the last rows, from {footer[0]!r}",)
+        which = f"rows, from {footer[0]!r}" if footer[0] else "row, which has no date"
+        notes += (f"left out the last {which}",)
         arrays = [column[: -len(footer)] for column in arrays]
     as_typed = columns.name_columns(names, options)
     texts = [
@@ -81,17 +82,26 @@ def finished(
 def _footer(arrays: list[cells.Column]) -> list[str]:
     """How the totals and notes below a table start. A long table's series `Total` is none."""
     first = arrays[0]
-    footer: list[str] = []
-    if not cells.is_text(first) or not len(first):
+    if not cells.is_text(first) or len(first) < 2:
         return []
-    under_figures = looks_like_dates(first) or cells.looks_like_number(first[:20]).mean() > 0.5
-    for row in range(len(first) - 1, max(0, len(first) - SAMPLE_ROWS), -1):
-        cell = (first[row].as_py() or "").strip()
-        is_alone = arrays[1:] and not any(one[row].as_py() not in ("", None) for one in arrays[1:])
-        is_note = under_figures and (
-            _SUMMARY.match(cell) or (is_alone and re.match(r"[^\W\d]{2}.* ", cell))
-        )
-        if not ((is_note and not re.match(DATE_LIKE, cell)) or _FOOTER.match(cell)):
+    tail = [(cell or "").strip() for cell in first[max(1, len(first) - SAMPLE_ROWS) :].to_pylist()]
+
+    def n_beside(from_end: int) -> int:
+        return sum(one[-from_end].as_py() not in ("", None) for one in arrays[1:])
+
+    is_dated = looks_like_dates(first)
+    if is_dated and arrays[1:]:
+        below = [*takewhile(lambda cell: not re.match(DATE_LIKE, cell), reversed(tail))][::-1]
+        is_titled = 0 < len(below) < len(tail) and below[0][:1].isalpha()
+        if below == [""] or (is_titled and not n_beside(len(below))):
+            return below  # A total without a name, or a further block under its own title.
+    under_figures = is_dated or cells.looks_like_number(first[:20]).mean() > 0.5
+    footer: list[str] = []
+    for from_end, cell in enumerate(reversed(tail), 1):
+        is_sentence = re.match(r"[^\W\d]{2}.* ", cell) and arrays[1:] and not n_beside(from_end)
+        is_note = under_figures and (_SUMMARY.match(cell) or is_sentence)
+        is_setting = cell.endswith(":") and arrays[3:] and n_beside(from_end) <= 1
+        if not ((is_note and not re.match(DATE_LIKE, cell)) or is_setting or _FOOTER.match(cell)):
             break
         footer.insert(0, cell)
     is_once = all(pc.sum(pc.equal(first, cell)).as_py() <= 1 for cell in footer)

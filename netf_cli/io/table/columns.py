@@ -58,11 +58,16 @@ COUNTERS = _words(
 NONE = "none"
 """As --label-column: the series have no labels."""
 
+_SUBJECTS = _words("subject participant patient person user animal machine")
 _ID_WORDS = (
     *KINDS,
-    *_words("name key sensor device tag metric symbol ticker subject participant patient user"),
-    *_words("person station site store shop machine trial session recording unit item sku"),
+    *_SUBJECTS,
+    *_words("name key sensor device tag metric symbol ticker station site store shop"),
+    *_words("trial session recording unit item sku"),
 )
+_NUMBER_OF = re.compile(r"_?(id|no|nr|num|number|code)\.?$")
+_ZONE = re.compile(r"(tz|time_?zone|zeitzone|dst|utc_offset)(_|$)")
+_TIME_WORDS = {*_words("time temps zeit tiempo tijd hours minutes seconds secs sec")}
 _CLOCK = re.compile(r"(time|timestamp|elapsed|epoch|unix|millis|micros|seconds)(_|$)|unixtime")
 _NUMBERED = re.compile(r"(\D*?)_?(\d+(?:[.,]\d+)?)")
 _WITH_UNIT = re.compile(
@@ -93,7 +98,21 @@ def is_code(name: str) -> bool:
 
 
 def may_be_id(name: str) -> bool:
-    return is_code(name) or key(name) in _ID_WORDS
+    return is_code(name) or _NUMBER_OF.sub("", key(name)) in _ID_WORDS
+
+
+def is_subject(name: str) -> bool:
+    """Whether a column tells who or what was measured, as `Patient` or `subject_id` does."""
+    return _NUMBER_OF.sub("", key(name)) in _SUBJECTS
+
+
+def is_zone(name: str) -> bool:
+    return bool(_ZONE.match(key(name)))
+
+
+def mentions_time(name: str) -> bool:
+    """As `Test_Time(s)` and `SampleTimeFine` do, but also `reaction time`, which is no clock."""
+    return not _TIME_WORDS.isdisjoint(map(str.lower, re.findall(r"[A-Z]?[a-z]+|[A-Z]+", name)))
 
 
 def is_clock(name: str) -> bool:

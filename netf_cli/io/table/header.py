@@ -152,6 +152,8 @@ class _Top:
         """The first row under the header that is not one of units or further names."""
         is_text = self.usual == _WORD
         for row in range(header + 1, len(self.rows)):
+            if self._tells_times(row):
+                continue
             ids = [
                 (at, self.rows[row][at])
                 for at in np.flatnonzero(is_text & (self.kinds[row] > _GAP))
@@ -181,6 +183,13 @@ class _Top:
             if usual != _NUMBER or columns.key(name) in columns.ROLES:
                 joined[at] = name
         return joined
+
+    def _tells_times(self, row: int) -> bool:
+        """As `Time [s], 0, 600, 1200` does under the numbers of a plate reader's cycles."""
+        name, *others = self.rows[row]
+        if len(others) < _MANY or columns.key(name) not in columns.TIMES or name in "tT":
+            return False
+        return _in_order(cells.numbers(pa.array([*filter(None, others)], pa.string()))[0])
 
     def _typed_cells(self, row: int) -> list[str]:
         return [cell for cell, typed in zip(self.rows[row], self.typed, strict=False) if typed]

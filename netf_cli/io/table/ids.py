@@ -7,7 +7,7 @@ import pyarrow.compute as pc
 
 from netf_cli.errors import InputError, option
 from netf_cli.io.raw import distinct_rows
-from netf_cli.io.table import columns
+from netf_cli.io.table import cells, columns
 from netf_cli.io.table.plan import UNCHOSEN, Plan
 from netf_cli.io.table.roles import codes
 from netf_cli.io.table.sample import Sample
@@ -118,12 +118,44 @@ def find_replicates(sample: Sample, plan: Plan) -> None:
         plan.group = found[0]
 
 
+def find_subjects(sample: Sample, plan: Plan) -> None:
+    """Group the labelled series of one person, whom a model could otherwise know again.
+
+    The person is a column that is named so, or else a part of the id that gives the label away.
+    """
+    options, label = sample.options, plan.label
+    if label is None or plan.group is not None or options.group_column or options.pinned:
+        return
+    parts = plan.ids if plan.ids[1:] else []
+    named = [one for one in (*plan.aside, *parts) if columns.is_subject(sample.names[one])]
+    for one in dict.fromkeys([*named, *parts]):
+        if one != label and [one] != plan.ids and _groups(sample, plan, one, label, one in named):
+            plan.group = one
+            return
+
+
+def _groups(sample: Sample, plan: Plan, column: int, label: int, is_named: bool) -> bool:
+    rows = sample.table.distinct(used := list(dict.fromkeys([column, label, *plan.ids])))
+    rows = rows.filter(~cells.is_blank(rows[0], [""]) & ~cells.is_blank(rows[1], [""]))
+
+    def count(*chosen: int) -> int:
+        return len(distinct_rows(rows.select([used.index(one) for one in chosen])))
+
+    n_series, n_groups = count(*plan.ids) if plan.ids else sample.table.n_rows, count(column)
+    is_steady = not plan.ids or count(column, *plan.ids) == n_series
+    # With as many values as there are classes, it may be only another name for them.
+    is_finer = n_groups > count(label) or sample.has_fractions(label)
+    gives_label_away = is_finer and n_groups == count(column, label)
+    return is_steady and 1 < n_groups < n_series and (is_named or gives_label_away)
+
+
 def possible_ids(sample: Sample, plan: Plan) -> list[int]:
     """The columns that sort the rows into groups, as ids would, but may be none."""
     is_bare = len(plan.values) == 1 and not (plan.time or sample.options.window)
     found = [*plan.texts, *codes(sample, plan), plan.group, plan.label if is_bare else None]
     groups = [one for one in found if one is not None and sample.repeats(one)]
     if plan.time:  # A weekday or a status comes and goes, but an id comes in one block.
+        groups = [one for one in groups if not columns.is_zone(sample.names[one])]
         named = [one for one in groups if columns.may_be_id(sample.names[one])]
         groups = [one for one in groups if one in named or sample.comes_in_blocks(one)]
     return [one for one in groups if sample.is_filled(one) and sample.varies(one)]

@@ -240,13 +240,17 @@ def _times(
         return None
     stamps, unread = read_stamps(chunk, sample, plan.time, sample.options.date_order)
     name = sample.names[next(iter(plan.time.values()))]
-    for index, row in first_in_each(offsets, np.flatnonzero(unread)):
+
+    def written(row: int) -> str:
         parts = (chunk[one][row].as_py() for one in plan.time.values())
-        written = " ".join(
-            str(part).removesuffix(".0") for part in parts if part is not None
-        ).strip()
-        cause = f"{written!r} in column {name!r} is not a time"
-        faults.setdefault(index, cause if written else f"a row has no time in column {name!r}")
+        return " ".join(str(part).removesuffix(".0") for part in parts if part is not None).strip()
+
+    for index, row in first_in_each(offsets, np.flatnonzero(unread)):
+        cause = f"a row has no time in column {name!r}"
+        if written(row):
+            cause = f"{written(row)!r} in column {name!r} is not a time"
+        place = f" (below {written(row - 1)!r})" if row > offsets[index] else ""
+        faults.setdefault(index, cause + place)
     return end_to_start(stamps, sample, plan.time)
 
 

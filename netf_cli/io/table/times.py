@@ -43,6 +43,7 @@ _WITHIN_DAY: dict[str, Callable[[Floats], Floats]] = {
     "quarter hours": lambda count: 900 * (count - 1),
 }
 _FIRST = 8  # columns, among which parts without a known name are looked for
+_LEAST_STEPS = 10  # Fewer may rise by chance.
 _DAY_OF_MINUTES = 3000  # rows that hold a whole one, wherever they start
 _SECONDS_A_YEAR = 365.25 * 86_400
 
@@ -73,7 +74,7 @@ def time_parts(sample: Sample, free: list[int]) -> Parts:
     # Bare names of months or weekdays give no order, so the rows keep their own.
     found = [*stated, *dates, *clocks, *spread.values(), *counted, *rising]
     if not found:
-        return {}
+        return next(({WHOLE: one} for one in numbers if free[1:] and _runs_on(sample, one)), {})
     # The day of a recording is no rival to the clock that runs within it.
     for one in found[1:]:
         runs_on = holds[one] != "numbers" or (one in stated + rising and sample.rises(one))
@@ -96,6 +97,14 @@ def given_parts(sample: Sample, chosen: list[int]) -> Parts:
         "time" if sample.holds[one] == "clock" else part: one
         for part, one in zip(order, chosen, strict=False)
     }
+
+
+def _runs_on(sample: Sample, column: int) -> bool:
+    """Whether a column is the clock of a table that has no other: by its name and its rise."""
+    if not columns.mentions_time(sample.names[column]) or not sample.rises(column):
+        return False
+    steps = np.diff(sample.numbers(column))
+    return bool(len(steps) >= _LEAST_STEPS and (steps > 0).mean() > 0.5)
 
 
 def _is_temperature(sample: Sample, column: int) -> bool:
@@ -278,6 +287,9 @@ def _keeps_pace(sample: Sample, parts: Parts, column: int) -> bool:
     if sample.holds[column] != "numbers":
         return False
     values, has_name = sample.numbers(column), columns.is_clock(sample.names[column])
+    if WHOLE in parts and sample.holds[parts[WHOLE]] == "numbers":
+        # Beside dates, `Running hours` is a meter; beside `Test time`, `Step time` is a clock.
+        has_name |= columns.mentions_time(sample.names[column])
     may_be_epoch, may_be_year = values[0] > 1e8, 1800 < values[0] < 2100
     if not (has_name or may_be_epoch or may_be_year):
         return False

@@ -17,6 +17,7 @@ from netf_cli.io.table.cells import Column
 
 Stamps = NDArray[Any]
 
+DATE_ORDERS = ("dmy", "mdy")
 MONTHS = (
     "january", "february", "march", "april", "may", "june",
     "july", "august", "september", "october", "november", "december",
@@ -43,7 +44,7 @@ _ZONE_NAMES = {
         1: "CET|MEZ|BST|WEST", 2: "CEST|MESZ|EET", 3: "EEST", 9: "JST", 10: "AEST", 11: "AEDT",
     }.items()
 }  # fmt: skip
-_TIME_OF_DAY = r"^\d\d?:\d\d(:\d\d(\.\d+)?)?( ?[AaPp][Mm])?$"
+_TIME_OF_DAY = r"^(\d\d?:\d\d|\d{1,5}:\d\d:\d\d(\.\d+)?)( ?[AaPp][Mm])?$"  # or a duration
 DATE_LIKE = "^({})".format(
     "|".join(
         [
@@ -51,7 +52,7 @@ DATE_LIKE = "^({})".format(
             r"\d{4}([/-]|[ -]?[QMW])\d\d?$",  # 2019-01, 2019Q1
             r"Q\d[ -]\d{4}$",  # Q1 2019
             r"\d\d?/\d{4}$",  # 01/2019
-            r"\d\d?[:h]\d\d",  # 10:30
+            r"\d\d?[:h]\d\d|\d{3,5}:\d\d:\d\d",  # 10:30, or 120:00:00 since the start
             r"\d{4}年\d",
             # 31 Jan 2019, or Thursday, January 31, 2019
             rf"([A-Z][a-z]+, )?(\d{{1,4}}[ .-]+)?(?i:{_ANY_MONTH})[a-zà-û]*([ .,-]+\d|$)",
@@ -117,13 +118,21 @@ def are_compact_dates(numbers: Stamps) -> bool:
     return bool(is_near and np.ptp(numbers) > 0 and not np.isnat(from_compact(numbers)).any())
 
 
-def evident_order(column: Column) -> str | None:
-    """Which of day and month comes first, if dates such as 01/02/2019 show it."""
+def possible_orders(column: Column) -> set[str]:
+    """Those of `DATE_ORDERS` that dates such as 01/02/2019 allow. Other columns allow none."""
     if not cells.is_text(column) or not cells.matches(column[:100], _DAY_AND_MONTH).any():
-        return None
+        return set()
+    texts = pc.unique(column).to_pandas()
+    parts = texts.str.extract(_DAY_AND_MONTH)
     with suppress(InputError):
-        return "dmy" if _day_first(pc.unique(column).to_pandas(), None)[0] else "mdy"
-    return None
+        if not parts[0].astype(float).equals(parts[2].astype(float)):
+            return {"dmy" if _day_first(texts, None)[0] else "mdy"}
+    return {*DATE_ORDERS}
+
+
+def evident_order(column: Column) -> str | None:
+    orders = possible_orders(column)
+    return orders.pop() if len(orders) == 1 else None
 
 
 def read_times(column: Column, date_order: str | None) -> tuple[Stamps, Mask]:

@@ -61,3 +61,13 @@ def test_merged_ids_stand_for_all_their_rows(read):
 def test_a_stored_number_is_not_respelled(read):
     content = saved(lambda book, sheet: sheet.write_column(0, 0, ["y", 1.234, "2,5", "3,75"]))
     assert by_id(read(content, "a.xlsx")) == {"y": [1.234, 2.5, 3.75]}
+
+
+def test_durations_that_rise_are_times_and_others_are_seconds(read):
+    def write(book, sheet):
+        elapsed = book.add_format({"num_format": "[h]:mm:ss"})
+        sheet.write_row(0, 0, ["Time", "call"])
+        sheet.write_column(1, 0, [hour / 24 for hour in range(0, 120, 6)], elapsed)
+        sheet.write_column(1, 1, [60 / 86_400, 30 / 86_400] * 10, elapsed)
+
+    assert read(saved(write), "a.xlsx", resample="1D").values.tolist() == [45] * 5

@@ -145,7 +145,7 @@ def test_the_survey_counts_what_reading_would_refuse(tmp_path):
     assert table.step.tolist() == ["1h", "1 business day", "1Q", "", ""]
     assert table.loc["hourly"].drop(["step", "fault"]).to_dict() == {
         "points": 38, "start": "2024-03-29", "end": "2024-03-30 15:00:00", "frequency": 24,
-        "gaps": 1, "absent": 3, "longest_absent": 2, "repeats": 2,
+        "gaps": 1, "absent": 3, "longest_absent": 2, "repeats": 2, "lowest": 0, "highest": 39,
     }  # fmt: skip
 
 

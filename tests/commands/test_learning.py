@@ -129,7 +129,8 @@ def test_compare_finds_what_differs_and_says_it_in_words(netf, labels):
 
 
 @pytest.mark.parametrize(
-    ("options", "units"), [("--window 30", "16 recordings"), ("--group-column person", "8 groups")]
+    ("options", "units"),
+    [("--window 30 --group-column none", "16 recordings"), ("--group-column person", "8 groups")],
 )
 def test_a_table_of_features_keeps_its_windows_and_groups(netf, options, units):
     table = recordings(np.arange(16) // 8, 120).assign(person=lambda rows: rows.id // 2)

@@ -14,7 +14,7 @@ from pathlib import Path, PureWindowsPath
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
-from netf_cli import __version__, progress
+from netf_cli import progress
 from netf_cli.datasets.catalogue import CATALOGUE, Entry, MissingData, entry_of
 from netf_cli.datasets.lookup import data_folders, download_folder, locate
 from netf_cli.errors import InputError, unknown_name
@@ -187,10 +187,12 @@ def _asked_wait(response: Any) -> float:
 
 
 def _request(url: str, path: Path) -> None:
+    from importlib.metadata import version
+
     import pooch
     import requests
 
-    agent = {"User-Agent": f"netf/{__version__}"}  # Zenodo refuses the library's own.
+    agent = {"User-Agent": f"netf/{version('netf')}"}  # Zenodo refuses the library's own.
     # pooch.retrieve would log to the terminal, so its downloader is called directly.
     downloader = pooch.HTTPDownloader(
         _Progress(f"Downloading {path.name}"),

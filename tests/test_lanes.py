@@ -3,6 +3,7 @@ import numpy as np
 import pytest
 
 from netf_cli import lanes
+from netf_cli.lanes import blocks
 
 
 @numba.njit
@@ -50,3 +51,35 @@ def test_sets_keep_every_bit_even_where_it_spells_nan():
 def test_aligned_arrays_start_on_a_cache_line(skip):
     array = lanes.aligned(np.empty(skip + 20)[skip:])
     assert (array.ctypes.data % 64, len(array)) == (0, 12)
+
+
+@numba.njit
+def of_blocks(left, right, out):
+    one, other, row = (
+        blocks.load_block(left, 0, 8),
+        blocks.load_block(right, 0, 8),
+        lanes.load(right, 0),
+    )
+    blocks.store_block(out, 0, 8, blocks.transposed(one))
+    blocks.store_block(out, 64, 8, blocks.convolved_plus(one, row, other))
+    blocks.store_block(out, 128, 8, blocks.outer_plus(lanes.load(left, 0), row, other))
+    lanes.store(out, 192, blocks.totals(one))
+    lanes.store(out, 200, blocks.crossed_plus(one, other, row))
+    lanes.store(out, 208, blocks.slanted_sum(one))
+    lanes.store(out, 216, lanes.negative_or(lanes.load(left, 0), row))
+
+
+def test_blocks_act_as_matrices():
+    (left, right), out = np.random.default_rng(0).normal(size=(2, 8, 8)), np.empty((28, 8))
+    of_blocks(left, right, out)
+    convolved = np.transpose([np.convolve(lane, right[0])[:8] for lane in left.T])
+    expected = [
+        left.T,
+        right + convolved,
+        right + np.outer(right[0], left[0]),
+        left.sum(axis=1),
+        right[0] + (left * right[::-1]).sum(axis=0),
+        [np.trace(left[::-1], lane - 7) for lane in range(8)],
+        np.where(left[0] < 0, left[0], right[0]),
+    ]
+    assert out == pytest.approx(np.vstack(expected))

@@ -6,7 +6,7 @@ from netf_cli.settings import Setting
 
 MAX_LENGTH = 5_000_000
 MAX_EDGES = 40_000_000
-MAX_WALK_STEPS = 3 * 10**13
+MAX_WALK_STEPS = 10**14
 MAX_QUANTILES = 10_000
 
 QUANTILES = Setting("quantiles", int, 50, "Nodes of the quantile graph.", 1, MAX_QUANTILES + 1)

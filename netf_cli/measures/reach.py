@@ -45,17 +45,18 @@ def _search(graph: Links, directed: bool, of_node: Ints) -> Ints:
     n_nodes, zero = len(graph.start) - 1, signed(0)
     search, n_pairs = new_search(n_nodes), np.zeros(n_nodes, np.int64)
     for first in range(0, n_nodes, BITS):
-        n_active, distance = start_search(search, zero, n_nodes, first), 0
+        n_active = n_sources = start_search(search, zero, n_nodes, first)
+        distance = 0
         while n_active and distance < n_nodes - 1:
             distance += 1
             if not directed and 3 * n_active > n_nodes:
-                n_touched = gather(search, graph, zero, n_nodes)
+                n_touched = gather(search, graph, zero, n_nodes, n_sources)
             else:
                 n_touched = advance(search, graph, n_active, zero, n_nodes)
             n_active, n_found = settle(search, n_touched)
             n_pairs[distance] += n_found
             for node in search.frontier[: n_active if len(of_node) else 0]:
-                n_sources = lanes.count_bits(lanes.load(search.fresh, node * WIDTH))
-                of_node[node, 0] += n_sources
-                of_node[node, 1] += distance * n_sources
+                n_new = lanes.count_bits(lanes.load(search.fresh, node * WIDTH))
+                of_node[node, 0] += n_new
+                of_node[node, 1] += distance * n_new
     return n_pairs

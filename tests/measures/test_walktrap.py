@@ -11,14 +11,24 @@ from netf_cli.jit import kernel
 from netf_cli.measures.walktrap import communities, ways
 from netf_cli.measures.walktrap.dense import dense_size
 from netf_cli.measures.walktrap.factors import series
+from netf_cli.measures.walktrap.factors.elimination import factors_size
+from netf_cli.measures.walktrap.factors.laying import trails_size
 from netf_cli.measures.walktrap.factors.sweep import sweep_size
-from netf_cli.measures.walktrap.factors.trails import trails_size
 from netf_cli.measures.walktrap.table import table_size
 from tests.graphs.naive import SHAPES
 from tests.measures.naive import igraph_measures
 
 LARGEST = np.finfo(float).max
-WAYS = ["table", "products", "walks", "sweeps", "trails", "sweeps by degree", "trails by degree"]
+WAYS = [
+    "table",
+    "products",
+    "walks",
+    "sweeps",
+    "trails",
+    "sweeps, then trails",
+    "sweeps by degree",
+    "trails by degree",
+]
 ALL_SHAPES = SHAPES | {
     "spike": lambda rng, n: np.where(np.arange(n) == n // 3, 50.0, 0.0),
     "rain": lambda rng, n: rng.exponential(10, size=n) * (rng.random(n) < 0.01),
@@ -40,12 +50,11 @@ def cut(batch, way):
         return ways.by_products(batch, 0, np.full(dense_size(len(batch.links.start) - 1), np.nan))
     if way == "table":
         rows, memory = np.zeros((1, 2)), np.full(table_size(len(batch.links.start) - 1), np.nan)
-        merges = ways.by_table(batch, np.array([0]), memory, rows)
-        return *rows[0], merges
+        return ways.by_table(batch, np.array([0]), rows, memory)
     tree, fronts = plan(batch, "degree" not in way)
-    if way.startswith("sweeps"):
-        return ways.by_sweeps(batch, 0, tree, fronts, np.full(sweep_size(fronts), np.nan))
-    return ways.by_trails(batch, 0, tree, fronts, np.full(trails_size(tree, fronts), np.nan))
+    size = sweep_size(fronts) + (way != "sweeps") * trails_size(fronts.n_desks, tree.n_marks)
+    memory = np.full(factors_size(fronts) + size, np.nan)
+    return ways.by_factors(batch, 0, tree, fronts, "sweeps" in way, memory)
 
 
 def assert_all_ways_give_igraphs(batch, linked):
@@ -76,6 +85,23 @@ def test_hubs_whose_lists_are_ranked(shape):
     y, t = ALL_SHAPES[shape](rng, 1200), rng.uniform(0.5, 1.5, size=1200).cumsum()
     graph = netf.natural_visibility_graph(y, t)
     assert_all_ways_give_igraphs(graph.as_batch(), graph.to_igraph())
+
+
+@pytest.mark.parametrize("shape", ["walk", "counter"])
+def test_trails_take_over_from_sweeps_that_have_become_dear(shape):
+    rng = np.random.default_rng(1)
+    y, t = ALL_SHAPES[shape](rng, 2500), rng.uniform(0.5, 1.5, size=2500).cumsum()
+    graph = netf.natural_visibility_graph(y, t)
+    tree, fronts = plan(graph.as_batch())
+    for_sweeps = factors_size(fronts) + sweep_size(fronts)
+    expected = np.take(igraph_measures(graph.to_igraph()), [2, 4])
+    for share in (0.2, 1):
+        memory = np.full(
+            for_sweeps + int(share * trails_size(fronts.n_desks, tree.n_marks)), np.inf
+        )
+        found = ways.by_factors(graph.as_batch(), 0, tree, fronts, True, memory)
+        assert found[:2] == pytest.approx(expected, rel=1e-10)
+        assert np.isfinite(memory[for_sweeps:]).any()
 
 
 @pytest.mark.parametrize("share", [0.005, 0.02, 0.5])

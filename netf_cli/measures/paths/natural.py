@@ -174,7 +174,7 @@ def _pairs_within(
                 n_active += _let_in(search, gate, from_sources[:n_sources], level)
             summed += unreached
             if _GATHER_FROM * n_active > high - low:
-                n_touched = gather(search, graph, low, high)
+                n_touched = gather(search, graph, low, high, n_sources)
             else:
                 n_touched = advance(search, graph, n_active, low, high)
             n_active, n_found = settle(search, n_touched)

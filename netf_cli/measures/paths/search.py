@@ -7,7 +7,7 @@ import numpy as np
 from netf_cli import lanes
 from netf_cli.collection import Ints
 from netf_cli.graphs.links import Links, Nodes
-from netf_cli.jit import allocating, routine
+from netf_cli.jit import allocating, routine, unsigned
 from netf_cli.lanes import BITS, WIDTH
 
 
@@ -71,16 +71,19 @@ def advance(search: Search, graph: Links, n_active: int, low: int, high: int) ->
 
 
 @routine
-def gather(search: Search, graph: Links, low: int, high: int) -> int:
+def gather(search: Search, graph: Links, low: int, high: int, n_sources: int) -> int:
     """Let each node of low..high - 1 take all that its neighbours have seen, which is quicker than
     `advance` when most are in the frontier. Returns the nodes touched."""
+    n_touched = 0
     for node in range(low, high):
+        search.touched[unsigned(n_touched)] = node
+        n_touched += lanes.count_bits(lanes.load(search.seen, node * WIDTH)) < n_sources
+    for node in search.touched[:n_touched]:
         arriving = lanes.splat(0.0)
         for link in range(graph.start[node], graph.start[node + 1]):
             arriving = lanes.union(arriving, lanes.load(search.seen, graph.target[link] * WIDTH))
         lanes.store(search.arriving, node * WIDTH, arriving)
-        search.touched[node - low] = node
-    return high - low
+    return n_touched
 
 
 @routine

@@ -61,8 +61,9 @@ def new_chain(arcs: Links, edges: Links) -> tuple[Chain, Weights]:
     for node in range(n_nodes):
         for edge in range(edges.start[node], edges.start[node + 1]):
             entry[edge] = edges.weight[edge] * unit * scale[node] * scale[edges.target[edge]]
+    to_share = 1.0 / total
     for edge in range(n_edges):
-        weights.edges.weight[edge] = edges.weight[edge] * unit / total
+        weights.edges.weight[edge] = edges.weight[edge] * unit * to_share
     for node in range(n_nodes):
         scale[node] *= constant
     return Chain(Links(edges.start, edges.target, entry), loop, scale), weights
@@ -101,16 +102,18 @@ def _loops_and_strengths(arcs: Links, unit: float) -> tuple[Floats, Floats, floa
     degree = np.zeros(n_nodes, np.uint32)
     total = 0.0
     for node in range(n_nodes):
+        leaving = 0.0
         for arc in range(arcs.start[node], arcs.start[node + 1]):
             other, weight = arcs.target[arc], arcs.weight[arc] * unit
-            total += weight
-            degree[node] += 1
             degree[other] += 1
             if other == node:
                 loop[node] += 2.0 * weight
             else:
-                strength[node] += weight
+                leaving += weight
                 strength[other] += weight
+        degree[node] += arcs.start[node + 1] - arcs.start[node]
+        strength[node] += leaving
+        total += leaving + 0.5 * loop[node]
     for node in range(n_nodes):
         weight = strength[node] + loop[node]
         loop[node] += weight / degree[node] if weight else 1.0

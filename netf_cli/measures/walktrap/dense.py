@@ -3,21 +3,20 @@
 import numpy as np
 
 from netf_cli.collection import Floats
-from netf_cli.lanes import WIDE
 from netf_cli.measures.walktrap.chain import Chain
-from netf_cli.measures.walktrap.table import Table
+from netf_cli.measures.walktrap.table import Table, width_of
 from netf_cli.parallel import repeatable_algebra
 
 
 def dense_size(n_nodes: int) -> int:
     """The numbers that `dense_table` needs room for."""
-    return 2 * n_nodes * (n_nodes + WIDE)
+    return 2 * n_nodes * width_of(n_nodes)
 
 
 def dense_table(chain: Chain, memory: Floats) -> tuple[Table, Floats]:
     """The table, and the dot product of each two of its rows."""
     n_nodes, (start, target, entry) = len(chain.stay), chain.edges
-    width = -(-n_nodes // WIDE) * WIDE
+    width = width_of(n_nodes)
     rows, spare = memory[: 2 * n_nodes * width].reshape(2, n_nodes, width)
     rows[:] = 0.0
     for node in range(n_nodes):

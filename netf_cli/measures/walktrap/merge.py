@@ -7,13 +7,14 @@ Losing a pair only makes a community's cheapest dearer, so a stale entry in the 
 it comes up. So can an estimated cost, and Walktrap's result depends on that.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from netf_cli.collection import Floats
 from netf_cli.graphs.links import Nodes
-from netf_cli.jit import allocating, by_class, routine, unsigned
+from netf_cli.jit import allocating, by_class, inline, routine, signed, unsigned
 from netf_cli.measures.walktrap import table, walk
 from netf_cli.measures.walktrap.chain import Weights
 from netf_cli.measures.walktrap.factors import sweep, trails
@@ -32,6 +33,18 @@ from netf_cli.measures.walktrap.queue import (
 _NINE_DECIMALS = 1e9  # Modularities that agree this far tie, and the first of them is the peak.
 _PAST_THE_CACHE = 2500  # Nodes, from which it pays to fetch ahead, once in so many turns.
 _TURNS = 16
+_TALLY = np.dtype(
+    [
+        ("inner", "f8"),  # The modularity is the share of weight inside communities,
+        ("expected", "f8"),  # less the share expected there.
+        ("most_inner", "f8"),
+        ("best", "f8"),
+        ("n_merges", "i8"),
+        ("n_to_best", "i8"),
+        ("vacant", "i8"),  # In the lists of pairs.
+    ],
+    align=True,
+)
 
 Distances = table.Table | sweep.Sweep | trails.Trails | walk.Walk
 _WAYS = {table.Table: table, sweep.Sweep: sweep, trails.Trails: trails, walk.Walk: walk}
@@ -49,29 +62,52 @@ class Cut(NamedTuple):
     """A row (kept, gone) of two communities' first nodes for each merge that leads there."""
 
 
+class Merging(NamedTuple):
+    """All that it takes to go on, with the same way to the distances or another."""
+
+    pairs: Pairs
+    queue: Queue
+    merges: Nodes
+    tally: NDArray[Any]
+    """One record."""
+    coming: Nodes
+    """Scratch: the communities to fetch ahead."""
+
+
 @allocating
 def best_cut(weights: Weights, squares: Floats, distances: Distances) -> Cut:
-    """`squares` has each edge's squared distance. The distances are used up."""
-    n_nodes, pairs = len(weights.of_node), new_pairs(weights, squares)
-    coming, merges = np.empty(2 * REGIONS + 2, np.uint32), np.empty((n_nodes, 2), np.uint32)
-    n_merges, best = _merge(pairs, new_queue(pairs), distances, coming, merges)
-    return Cut(n_nodes - n_merges, best, merges[:n_merges])
+    merging = new_merging(weights, squares)
+    merge_until(merging, distances, signed(1))
+    return best_so_far(merging)
+
+
+@allocating
+def new_merging(weights: Weights, squares: Floats) -> Merging:
+    """`squares` has each edge's squared distance."""
+    pairs, tally = new_pairs(weights, squares), np.zeros(1, _TALLY)
+    for share in weights.of_node:
+        tally[0].expected += share * share
+        tally[0].most_inner += share
+    tally[0].vacant = 2 * len(pairs.records)
+    merges = np.empty((len(weights.of_node), 2), np.uint32)
+    return Merging(pairs, new_queue(pairs), merges, tally, np.empty(2 * REGIONS + 2, np.uint32))
+
+
+@allocating
+def best_so_far(merging: Merging) -> Cut:
+    tally = merging.tally[0]
+    return Cut(len(merging.merges) - tally.n_to_best, tally.best, merging.merges[: tally.n_to_best])
 
 
 @routine
-def _merge(
-    pairs: Pairs, queue: Queue, distances: Distances, coming: Nodes, merges: Nodes
-) -> tuple[int, float]:
-    """The modularity is the share of weight inside communities, less the share expected there."""
-    communities = pairs.communities
-    inner = expected = most_inner = best = 0.0
-    n_merges = n_to_best = best_rounded = turn = 0
-    for node in range(len(communities)):
-        expected += communities[node].share ** 2
-        most_inner += communities[node].share
-    vacant = 2 * len(pairs.records)
+def merge_until(merging: Merging, distances: Distances, n_left: int) -> bool:
+    """Stop at so many communities. Returns whether a better cut may still come."""
+    pairs, queue, merges, _, coming = merging
+    communities, tally, turn = pairs.communities, merging.tally[0], 0
     # The expected share only grows, so stop once even all weight inside could not beat the best.
-    while not is_empty(queue) and most_inner - expected > best:
+    while not is_empty(queue) and tally.most_inner - tally.expected > tally.best:
+        if len(communities) - tally.n_merges <= n_left:
+            return True
         turn += len(communities) > _PAST_THE_CACHE
         if turn == _TURNS:
             turn, n_coming = 0, prefetch_pairs(pairs, coming, announce(queue, pairs, coming))
@@ -87,17 +123,22 @@ def _merge(
             pair.cost = to_cost * _separation(distances, community, size, pair.other, other_size)
             pair.exact = True
         else:
-            inner += pair.weight
-            expected += 2.0 * own.share * other.share
+            tally.inner += pair.weight
+            tally.expected += 2.0 * own.share * other.share
             community, gone = min(community, pair.other), max(community, pair.other)
             pair.owner = NOBODY
-            vacant = merge_pairs(pairs, community, gone, pair.cost, vacant)
+            tally.vacant = merge_pairs(pairs, community, gone, pair.cost, tally.vacant)
             _join(distances, community, gone)
             remove(queue, gone)
-            merges[unsigned(n_merges), 0], merges[unsigned(n_merges), 1] = community, gone
-            n_merges += 1
-            rounded = round((inner - expected) * _NINE_DECIMALS)
-            if rounded > best_rounded:
-                n_to_best, best, best_rounded = n_merges, inner - expected, rounded
+            _note(tally, merges, community, gone)
         requeue(queue, pairs, community)
-    return n_to_best, best
+    return False
+
+
+@inline
+def _note(tally: Any, merges: Nodes, kept: np.uint32, gone: np.uint32) -> None:
+    merges[unsigned(tally.n_merges), 0], merges[unsigned(tally.n_merges), 1] = kept, gone
+    tally.n_merges += 1
+    modularity = tally.inner - tally.expected
+    if round(modularity * _NINE_DECIMALS) > round(tally.best * _NINE_DECIMALS):
+        tally.n_to_best, tally.best = tally.n_merges, modularity

@@ -6,17 +6,17 @@ A community's row holds the *sum* of its members' vectors. A community is known 
 from typing import NamedTuple
 
 import numpy as np
+from numba.extending import register_jitable
 
 from netf_cli import lanes
 from netf_cli.collection import Floats
-from netf_cli.graphs.links import Links, Nodes, both_ways
-from netf_cli.jit import allocating, inline, routine, signed, unsigned
+from netf_cli.graphs.links import Nodes, both_ways
+from netf_cli.jit import allocating, inline, routine, unsigned
 from netf_cli.lanes import WIDE, WIDTH, load_wide, splat_wide, store, times_plus
+from netf_cli.lanes.blocks import load_block, store_block, transposed
 from netf_cli.measures.walktrap.chain import STEPS, Chain
+from netf_cli.measures.walktrap.neighbors import fill_squares
 from netf_cli.measures.walktrap.tiles import TILE, Tiles, Walks, first_step, new_tiles, step
-
-_CACHED = 1 << 16  # So many entries of the table stay in the cache from writing to reading.
-_ROUNDING = 1e-28  # Less than this share of a squared length is noise: equal vectors must tie at 0.
 
 
 class Table(NamedTuple):
@@ -26,66 +26,54 @@ class Table(NamedTuple):
     """Of the rows. An odd number of blocks keeps them from competing for the same cache lines."""
 
 
+@register_jitable
+def width_of(n_nodes: int) -> int:
+    return -(-n_nodes // WIDE) * WIDE
+
+
 def table_size(n_nodes: int) -> int:
     """The numbers that `new_table` needs room for."""
-    return (n_nodes + TILE) * (n_nodes // WIDE + 4) * WIDE
+    return width_of(n_nodes) * (width_of(n_nodes) + WIDTH + 2 * WIDE)
 
 
 @allocating
 def new_table(chain: Chain, memory: Floats, squares: Floats) -> Table:
     """`squares` comes as zeros, and gets each edge's squared distance."""
-    n_nodes, tiles = len(chain.stay), new_tiles(both_ways(chain.edges), chain.stay)
-    width, n_lanes = -(-n_nodes // WIDE) * WIDE, (n_nodes + TILE) * WIDE
+    width, tiles = width_of(len(chain.stay)), new_tiles(both_ways(chain.edges), chain.stay)
     table = Table(memory, width, width + WIDTH)
-    rows = memory[n_nodes * table.spacing :]
-    before = Walks(rows[:n_lanes], np.empty(len(tiles.start) - 1, np.uint32))
-    after = Walks(rows[n_lanes : 2 * n_lanes], np.empty(len(tiles.start) - 1, np.uint32))
-    _fill(table, chain, tiles, before, after, squares)
+    rest, n_tiles = memory[width * table.spacing :], len(tiles.start) - 1
+    before = Walks(rest[: width * WIDE], np.empty(n_tiles, np.uint32))
+    after = Walks(rest[width * WIDE : 2 * width * WIDE], np.empty(n_tiles, np.uint32))
+    for first in range(0, width, WIDE):
+        _fill_columns(table, chain.scale, tiles, first, before, after)
+    fill_squares(table.entries, width, table.spacing, chain.edges, tiles, rest, squares)
     return table
-
-
-@routine
-def _fill(
-    table: Table, chain: Chain, tiles: Tiles, before: Walks, after: Walks, squares: Floats
-) -> None:
-    n_nodes, edges = len(chain.stay), chain.edges
-    at_once = (_CACHED // table.width // WIDE + 1) * WIDE
-    for first in range(0, table.width, at_once):
-        stop = min(first + at_once, table.width)
-        for column in range(first, stop, WIDE):
-            _fill_columns(table, chain.scale, tiles, column, before, after)
-        _add_distances(table, edges, first, stop, squares)
-    for node in range(n_nodes):
-        noise = _ROUNDING * table.entries[unsigned(node * table.spacing + node)] ** 2
-        for edge in range(edges.start[node], edges.start[node + 1]):
-            squares[edge] = squares[edge] if squares[edge] > noise else 0.0
 
 
 @routine
 def _fill_columns(
     table: Table, scale: Floats, tiles: Tiles, first: int, before: Walks, after: Walks
 ) -> None:
-    """Walk from 32 nodes, one in each lane. S is symmetric, so that gives 32 columns of S⁴."""
+    """Walk from 32 nodes, one in each lane, to the nodes from `first` on.
+
+    S⁴ is symmetric, so that gives their columns from the diagonal down, and the rest of their rows.
+    """
+    entries, width, spacing = table
     first_step(tiles, first, before)
-    for _ in range(STEPS - 1):
-        step(tiles, before, after)
+    for n_left in range(STEPS - 2, -1, -1):
+        step(tiles, before, after, n_left, first // TILE)
         before, after = after, before
-    for node in range(len(scale)):
-        walked = splat_wide(scale[node]) * load_wide(before.held, node * WIDE)
-        store(table.entries, node * table.spacing + first, walked)
-
-
-@routine
-def _add_distances(table: Table, edges: Links, first: int, stop: int, squares: Floats) -> None:
-    entries, _, spacing = table
-    for node in range(len(edges.start) - 1):
-        for edge in range(edges.start[node], edges.start[node + 1]):
-            other, apart = signed(edges.target[edge]), splat_wide(0.0)
-            for column in range(first, stop, WIDE):
-                own = load_wide(entries, node * spacing + column)
-                difference = own - load_wide(entries, other * spacing + column)
-                apart = times_plus(difference, difference, apart)
-            squares[edge] += lanes.total(apart)
+    held, n_nodes = before.held, len(scale)
+    for node in range(first, width):
+        walked = load_wide(held, node * WIDE) if node < n_nodes else splat_wide(0.0)
+        own_scale = scale[unsigned(min(node, n_nodes - 1))]
+        store(entries, node * spacing + first, splat_wide(own_scale) * walked)
+        if node >= first + WIDE:
+            store(held, node * WIDE, load_wide(scale, first) * walked)
+    for lane in range(0, WIDE, WIDTH):
+        for node in range(first + WIDE, width, WIDTH):
+            block = transposed(load_block(held, node * WIDE + lane, WIDE))
+            store_block(entries, (first + lane) * spacing + node, spacing, block)
 
 
 @inline

@@ -5,18 +5,28 @@ a node's column, the *factors* count the walks from it that stay among its desce
 until they end at itself or step to the ancestor in question. The *inverse* counts all walks.
 """
 
+from numba.extending import register_jitable
+
 from netf_cli.collection import Floats
 from netf_cli.jit import inline, routine, signed, unsigned
 from netf_cli.lanes import WIDTH, load, splat, store
+from netf_cli.lanes.blocks import outer_plus, slanted_sum, zeros
 from netf_cli.measures.walktrap.chain import Chain
 from netf_cli.measures.walktrap.factors.fronts import Fronts
 from netf_cli.measures.walktrap.factors.order import Tree
 from netf_cli.measures.walktrap.factors.series import lowered, repeated, times
 
 
+@register_jitable
+def factors_size(fronts: Fronts) -> int:
+    """The numbers in the factors, and in the inverse."""
+    return len(fronts.desk) * WIDTH
+
+
+@register_jitable
 def room_to_work(n_desks: int) -> int:
-    """The numbers in a *triangle*: a series for each two desks, and a spare one for each."""
-    return n_desks * (n_desks + 3) // 2 * WIDTH
+    """The numbers in a *triangle*, which has a series for each two desks, and one for each desk."""
+    return n_desks * (n_desks + 1) // 2 * WIDTH + n_desks
 
 
 @inline
@@ -33,25 +43,21 @@ def _between(desk: int, other: int) -> int:
 @routine
 def eliminate(chain: Chain, tree: Tree, fronts: Fronts, factors: Floats, triangle: Floats) -> None:
     """Fill in the factors. The triangle collects the walks through eliminated nodes."""
-    desk, rising, spare = fronts.desk, fronts.rising, _row(signed(fronts.n_desks))
-    for at in range(0, len(triangle), WIDTH):
-        store(triangle, at, splat(0.0))
+    desk, rising = fronts.desk, fronts.rising
+    for at in range(room_to_work(fronts.n_desks)):
+        triangle[unsigned(at)] = 0.0
+    step_to = triangle[_row(signed(fronts.n_desks)) * WIDTH :]
     for node in range(len(tree.node)):
         first, stop = fronts.start[node], fronts.start[node + 1]
-        # A spare series starts with the single step to its desk.
-        triangle[unsigned((spare + desk[first]) * WIDTH)] = chain.stay[tree.node[node]]
+        step_to[desk[first]] = chain.stay[tree.node[node]]
         for edge in rising.edge[rising.start[node] : rising.start[node + 1]]:
             far = desk[fronts.start[rising.ancestor[edge]]]
-            triangle[unsigned((spare + far) * WIDTH)] = chain.edges.weight[edge]
+            step_to[far] = chain.edges.weight[edge]
         for entry in range(first, stop):
-            at, step = _between(desk[first], desk[entry]) * WIDTH, (spare + desk[entry]) * WIDTH
-            store(
-                factors,
-                entry * WIDTH,
-                load(triangle, at) + lowered(splat(0.0), triangle[unsigned(step)]),
-            )
+            at, step = _between(desk[first], desk[entry]) * WIDTH, step_to[desk[entry]]
+            store(factors, entry * WIDTH, load(triangle, at) + lowered(splat(0.0), step))
             store(triangle, at, splat(0.0))
-            triangle[unsigned(step)] = 0.0
+            step_to[desk[entry]] = 0.0
         _link_front(fronts, factors, triangle, signed(first), signed(stop))
 
 
@@ -78,12 +84,12 @@ def invert(fronts: Fronts, factors: Floats, inverse: Floats, triangle: Floats) -
         for entry in range(first + 1, stop):
             own, row = load(factors, entry * WIDTH), _row(desk[unsigned(entry)])
             low = lowered(own, 0.0)
-            own += times(low, triangle, row + desk[unsigned(entry)])
+            onward = outer_plus(own, load(triangle, (row + desk[unsigned(entry)]) * WIDTH), zeros())
             for other in range(unsigned(first + 1), unsigned(entry)):
                 pair, at = row + desk[other], signed(other) * WIDTH
-                own += times(lowered(load(factors, at), 0.0), triangle, pair)
+                onward = outer_plus(load(factors, at), load(triangle, pair * WIDTH), onward)
                 store(inverse, at, load(inverse, at) + times(low, triangle, pair))
-            store(inverse, entry * WIDTH, own)
+            store(inverse, entry * WIDTH, own + lowered(slanted_sum(onward), 0.0))
         returning, own_desk = load(factors, first * WIDTH), desk[unsigned(first)]
         for entry in range(first + 1, stop):
             walks = load(inverse, entry * WIDTH)

@@ -37,6 +37,9 @@ class Fronts(NamedTuple):
     n_desks: int
     n_pairs: float
     """The sum of the columns' squared lengths, which the work follows."""
+    n_on_paths: float
+    """The entries on the way to the root, summed over the nodes."""
+    is_complete: bool
 
 
 class _Desks(NamedTuple):
@@ -52,14 +55,14 @@ class _Desks(NamedTuple):
 
 @allocating
 def new_fronts(edges: Links, tree: Tree, most_entries: int) -> Fronts:
-    """Past the limit it stops, with `n_pairs` infinite."""
+    """Past the limit it stops, and they are not complete."""
     n_nodes, rising = len(tree.node), _rising(edges, tree)
     start = np.zeros(n_nodes + 1, np.uint32)
     nodes = np.empty(2 * len(edges.target) + 3 * n_nodes, np.uint32)
     desk = np.empty(len(nodes), np.uint32)
     bits = np.zeros(n_nodes // 64 + 1, np.int64)
     desks = _Desks(np.zeros(n_nodes, np.uint32), identity(n_nodes), identity(n_nodes + 1), bits)
-    n_taken, n_desks, n_pairs = 0, 0, 0.0
+    n_taken, n_desks, n_pairs, n_on_paths = 0, 0, 0.0, 0.0
     for node in range(n_nodes):
         first = signed(start[node])
         if first + n_nodes > len(nodes):
@@ -78,10 +81,11 @@ def new_fronts(edges: Links, tree: Tree, most_entries: int) -> Fronts:
         bits[desk[first] >> 6] ^= 1 << (desk[first] & 63)
         start[node + 1] = stop = _list_front(desks, n_desks, nodes, desk, first + 1)
         n_pairs += float(stop - first) ** 2
+        n_on_paths += float(stop - first) * (node + 1 - tree.first[node])
         if stop > most_entries:
-            n_pairs = np.inf
             break
-    return Fronts(start, nodes[: start[-1]], desk[: start[-1]], rising, n_desks, n_pairs)
+    end = start[-1]
+    return Fronts(start, nodes[:end], desk[:end], rising, n_desks, n_pairs, n_on_paths, end > 0)
 
 
 @allocating

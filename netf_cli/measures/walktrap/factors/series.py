@@ -6,12 +6,15 @@ constant is kept apart. A *low* series holds those in z⁰ to z⁷. All that is 
 
 from typing import Any
 
+import numpy as np
+
 from netf_cli.collection import Floats
 from netf_cli.jit import inline
 from netf_cli.lanes import WIDTH, convolved, lane, load, shifted, splat
 
 Series = Any
 LAST = WIDTH - 1
+_POWERS = np.arange(1.0, WIDTH + 1)
 
 
 @inline
@@ -37,8 +40,13 @@ def repeated(high: Series) -> Series:
 
 @inline
 def square_root(high: Series) -> Series:
-    """Of 1 + h, without its constant. Each round of r = (h - r²) / 2 gets one more term right."""
-    root = splat(0.5) * high
-    for _ in range(WIDTH - 1):
-        root = splat(0.5) * (high - convolved(lowered(root, 0.0), root))
+    """Of 1 + h, without its constant. Its term r[k] is the sum of (j / 2 - t) h[j] r[t] / k over
+    j + t = k, so each term is passed on to the later ones as soon as it is known.
+    """
+    powers = load(_POWERS, 0)
+    later, halves = high, splat(0.5) * powers * high
+    root, inverse = splat(0.5) * high, splat(1.0) / powers
+    for term in range(WIDTH - 1):
+        later, halves = shifted(later, 0.0), shifted(halves, 0.0)
+        root += (halves - splat(term + 1.0) * later) * inverse * splat(lane(root, term))
     return root

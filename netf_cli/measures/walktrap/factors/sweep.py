@@ -4,8 +4,8 @@ With x positive at the members of one and negative at those of the other, the sq
 xᵀ S⁸ x. Each node in turn adds its own part of that, and sends its amount on to its front. Once all
 that is left lies in one column, whose nodes are all linked, the inverse gives the rest.
 
-A subtree that lies in one community always sends the same. So its root stores that in place of its
-factors, is *whole* from then on, and stands for the subtree in the community's list.
+A subtree that lies in one community always sends the same. Its root is *whole* from then on: it
+stands for the subtree in the community's list, and gets the factors of one node with that effect.
 """
 
 from typing import Any, NamedTuple
@@ -14,12 +14,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from netf_cli import lanes
-from netf_cli.collection import Floats
+from netf_cli.collection import Floats, Ints
 from netf_cli.graphs.links import Nodes
 from netf_cli.jit import allocating, inline, routine, signed, unsigned
 from netf_cli.lanes import WIDTH, load, mirrored, splat, store
 from netf_cli.measures.walktrap.chain import Chain, apart
-from netf_cli.measures.walktrap.factors.elimination import eliminate, invert, room_to_work
+from netf_cli.measures.walktrap.factors.elimination import factors_size, invert, room_to_work
 from netf_cli.measures.walktrap.factors.fronts import Fronts, Rising
 from netf_cli.measures.walktrap.factors.order import Tree
 from netf_cli.measures.walktrap.factors.series import LAST, Series, lowered, times
@@ -28,7 +28,7 @@ from netf_cli.measures.walktrap.factors.series import LAST, Series, lowered, tim
 _FIRST_MEMBERS, _FIRST_ENTRIES, _AHEAD = 4, 6, 32
 _NODE = np.dtype(
     [
-        ("scale", "f8"),  # Of a whole node, its subtree's part of the square instead.
+        ("scale", "f8"),
         ("share", "f8"),  # In the sweep at hand, its community's; otherwise 0.
         ("start", "u4"),
         ("stop", "u4"),  # Of its column.
@@ -58,17 +58,21 @@ class Sweep(NamedTuple):
     """Scratch: per desk, the node whose amount it holds."""
     chosen: Nodes
     """Scratch: some entries of one column."""
+    n_products: Ints
+    """One number: the products of series that the sweeps have taken."""
 
 
 def sweep_size(fronts: Fronts) -> int:
-    """The numbers that `new_sweep` needs room for."""
-    return 2 * len(fronts.desk) * WIDTH + room_to_work(fronts.n_desks)
+    """The numbers that `new_sweep` needs room for, beside the factors."""
+    return factors_size(fronts) + room_to_work(fronts.n_desks)
 
 
 @allocating
-def new_sweep(chain: Chain, tree: Tree, fronts: Fronts, memory: Floats, squares: Floats) -> Sweep:
+def new_sweep(
+    chain: Chain, tree: Tree, fronts: Fronts, factors: Floats, memory: Floats, squares: Floats
+) -> Sweep:
     """`squares` gets each edge's squared distance."""
-    n_nodes, size = len(tree.node), len(fronts.desk) * WIDTH
+    n_nodes, size = len(tree.node), len(factors)
     nodes, head = np.empty(n_nodes + 1, _NODE), np.empty(n_nodes, np.uint32)
     for place in range(n_nodes):
         node, head[tree.node[place]] = nodes[place], place
@@ -77,8 +81,8 @@ def new_sweep(chain: Chain, tree: Tree, fronts: Fronts, memory: Floats, squares:
         node.parent, node.first, node.next = tree.parent[place], tree.first[place], n_nodes
     nodes[n_nodes].first = 0
     sweep = Sweep(
+        factors,
         memory[:size],
-        memory[size : 2 * size],
         fronts.node,
         fronts.desk,
         nodes,
@@ -87,9 +91,9 @@ def new_sweep(chain: Chain, tree: Tree, fronts: Fronts, memory: Floats, squares:
         lanes.aligned(np.zeros((fronts.n_desks + 1) * WIDTH, np.float64)),
         np.zeros(fronts.n_desks, np.uint32),
         np.empty(fronts.n_desks, np.uint32),
+        np.zeros(1, np.int64),
     )
-    eliminate(chain, tree, fronts, sweep.factors, memory[2 * size :])
-    invert(fronts, sweep.factors, sweep.inverse, memory[2 * size :])
+    invert(fronts, factors, sweep.inverse, memory[size:])
     _fill_squares(sweep, fronts.rising, squares)
     return sweep
 
@@ -145,9 +149,21 @@ def join(sweep: Sweep, kept: np.uint32, gone: np.uint32) -> None:
             _make_whole(sweep, listed[n_before : n_kept + 1])
             listed[unsigned(n_before)], n_kept = place, n_before
         n_kept += 1
-    sweep.head[kept], listed[n_kept] = listed[0], len(nodes) - 1
+    sweep.head[kept], sweep.head[gone], listed[n_kept] = listed[0], len(nodes) - 1, len(nodes) - 1
     for index in range(n_kept):
         nodes[listed[index]].next = listed[index + 1]
+
+
+@allocating
+def members(sweep: Sweep) -> tuple[Nodes, Floats]:
+    """Per place, the community that lists it, and its scale: 0 below a whole node."""
+    end = len(sweep.head)
+    community, scale = np.zeros(end, np.uint32), np.zeros(end, np.float64)
+    for own, place in enumerate(sweep.head):
+        while place != end:
+            community[place], scale[place] = own, sweep.nodes[place].scale
+            place = sweep.nodes[place].next
+    return community, scale
 
 
 @routine
@@ -223,8 +239,9 @@ def _send(sweep: Sweep, node: Any, share: float) -> Series:
         for entry in range(np.uint32(node.start + 1), node.stop):
             at = sweep.desk[entry] * WIDTH
             store(amounts, at, load(amounts, at) + splat(share) * load(factors, entry * WIDTH))
-        return lowered(splat(0.0), share * share * node.scale)
+        return splat(share * share) * load(factors, node.start * WIDTH)
     low, square = _take(sweep, node, share, factors)
+    sweep.n_products[0] += node.stop - node.start
     for entry in range(np.uint32(node.start + 1), node.stop):
         at = sweep.desk[entry] * WIDTH
         lanes.prefetch(factors, (entry + _AHEAD) * WIDTH)
@@ -259,7 +276,9 @@ def _rest(sweep: Sweep, top: Any) -> Series:
         node = sweep.nodes[sweep.entry_node[entry]]
         low = mirrored(load(amounts, sweep.desk[entry] * WIDTH))
         if lanes.any_bit(low):
-            for pair in sweep.chosen[: _choose_seated(sweep, node)]:
+            n_chosen = _choose_seated(sweep, node)
+            sweep.n_products[0] += n_chosen
+            for pair in sweep.chosen[:n_chosen]:
                 far = load(amounts, sweep.desk[pair] * WIDTH)
                 square += times(low + low, sweep.inverse, pair) * far
     for entry in range(top.start, top.stop):
@@ -290,4 +309,5 @@ def _make_whole(sweep: Sweep, places: Nodes) -> None:
         at = sweep.desk[entry] * WIDTH
         store(sweep.factors, entry * WIDTH, load(sweep.amounts, at))
         store(sweep.amounts, at, splat(0.0))
-    node.scale, node.whole = lanes.total(square), True
+    store(sweep.factors, node.start * WIDTH, mirrored(lowered(splat(0.0), lanes.total(square))))
+    node.scale, node.whole = 1.0, True

@@ -7,48 +7,27 @@ bits as a set. `load_wide` and `splat_wide` give 32 lanes, which the same arithm
 """
 
 import operator
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import extending, types
-from numba.core.cgutils import get_or_insert_function
-from numba.extending import (
-    lower_builtin,
-    models,
-    register_jitable,
-    register_model,
-    type_callable,
-)
+from numba import types
+from numba.extending import lower_builtin, register_jitable, type_callable
 from numpy.typing import NDArray
+
+from netf_cli.lanes.llvm import INDEX, LanesType, address, call, fused, intrinsic, shuffled
 
 WIDTH = 8
 WIDE = 4 * WIDTH
 BITS = 64 * WIDTH
 
-intrinsic: Any = extending.intrinsic  # Its own annotation counts the typing context as an argument.
-
 _VECTOR = ir.VectorType(ir.DoubleType(), WIDTH)
 _WORDS = ir.VectorType(ir.IntType(64), WIDTH)
-_INDEX = ir.IntType(32)
-_VECTOR_INDEX = ir.VectorType(_INDEX, WIDTH)
 _CACHE_LINE = 64
 
 
-class _LanesType(types.Type):
-    def __init__(self, width: int) -> None:
-        super().__init__(name=f"Lanes{width}")
-        self.width = width
-
-
-_LANES, _WIDE_LANES = _LanesType(WIDTH), _LanesType(WIDE)
-
-
-@register_model(_LanesType)
-class _LanesModel(models.PrimitiveModel):
-    def __init__(self, manager: Any, numba_type: Any) -> None:
-        super().__init__(manager, numba_type, ir.VectorType(ir.DoubleType(), numba_type.width))
+_LANES, _WIDE_LANES = LanesType(WIDTH), LanesType(WIDE)
 
 
 @register_jitable(_nrt=True)
@@ -62,22 +41,10 @@ def aligned_zeros(size: int) -> NDArray[np.float64]:
     return aligned(np.zeros(size + WIDTH))
 
 
-def _address(context: Any, builder: Any, signature: Any, args: Any, vector: Any) -> Any:
-    array = context.make_array(signature.args[0])(context, builder, args[0])
-    index = context.cast(builder, args[1], signature.args[1], types.intp)
-    return builder.bitcast(builder.gep(array.data, [index]), vector.as_pointer())
-
-
-def _shuffled(builder: Any, vector: Any, order: Sequence[int]) -> Any:
-    mask = ir.Constant(ir.VectorType(_INDEX, len(order)), list(order))
-    return builder.shuffle_vector(vector, vector, mask)
-
-
-def _loader(kind: _LanesType) -> Any:
+def _loader(kind: LanesType) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         vector = context.get_value_type(kind)
-        address = _address(context, builder, signature, args, vector)
-        return builder.load(address, align=8, typ=vector)
+        return builder.load(address(context, builder, signature, args, vector), align=8, typ=vector)
 
     @intrinsic
     def load(_: Any, array: Any, index: Any) -> Any:
@@ -87,10 +54,10 @@ def _loader(kind: _LanesType) -> Any:
     return load
 
 
-def _splatter(kind: _LanesType) -> Any:
+def _splatter(kind: LanesType) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        first = builder.insert_element(ir.Constant(_VECTOR, None), args[0], _INDEX(0))
-        return _shuffled(builder, first, [0] * kind.width)
+        first = builder.insert_element(ir.Constant(_VECTOR, None), args[0], INDEX(0))
+        return shuffled(builder, first, [0] * kind.width)
 
     @intrinsic
     def splat(_: Any, value: Any) -> Any:
@@ -109,7 +76,7 @@ def store(_: Any, array: Any, index: Any, lanes: Any) -> Any:
     """Write lanes from flat position `index` of a contiguous array. Not bounds-checked."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        builder.store(args[2], _address(context, builder, signature, args, args[2].type), align=8)
+        builder.store(args[2], address(context, builder, signature, args, args[2].type), align=8)
 
     return types.void(array, index, lanes), emit
 
@@ -119,9 +86,9 @@ def prefetch(_: Any, array: Any, index: Any) -> Any:
     """Start bringing flat position `index` of an array into the cache. Any index is safe."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        address = _address(context, builder, signature, args, ir.IntType(8))
-        to_read, keep_near, data = _INDEX(0), _INDEX(3), _INDEX(1)
-        _call(builder, "llvm.prefetch.p0", ir.VoidType(), address, to_read, keep_near, data)
+        byte = address(context, builder, signature, args, ir.IntType(8))
+        to_read, keep_near, data = INDEX(0), INDEX(3), INDEX(1)
+        call(builder, "llvm.prefetch.p0", ir.VoidType(), byte, to_read, keep_near, data)
 
     return types.void(array, index), emit
 
@@ -152,7 +119,7 @@ def shifted(_: Any, lanes: Any, first: Any) -> Any:
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         return builder.insert_element(
-            _shuffled(builder, args[0], [0, *range(WIDTH - 1)]), args[1], _INDEX(0)
+            shuffled(builder, args[0], [0, *range(WIDTH - 1)]), args[1], INDEX(0)
         )
 
     return _LANES(_LANES, types.float64), emit
@@ -163,19 +130,15 @@ def mirrored(_: Any, lanes: Any) -> Any:
     """The lanes from last to first."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return _shuffled(builder, args[0], range(WIDTH - 1, -1, -1))
+        return shuffled(builder, args[0], range(WIDTH - 1, -1, -1))
 
     return _LANES(_LANES), emit
-
-
-def _fused(builder: Any, left: Any, right: Any, summed: Any) -> Any:
-    return _call(builder, f"llvm.fmuladd.v{left.type.count}f64", left.type, left, right, summed)
 
 
 @intrinsic
 def times_plus(_: Any, left: Any, right: Any, summed: Any) -> Any:
     """`left * right + summed`, rounded once on any processor that can."""
-    return left(left, left, left), lambda context, builder, _, args: _fused(builder, *args)
+    return left(left, left, left), lambda context, builder, _, args: fused(builder, *args)
 
 
 @intrinsic
@@ -185,10 +148,10 @@ def convolved(_: Any, left: Any, right: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         sums = [_VECTOR(None)] * 2  # Two, so that each need not wait for the last.
         for power in range(WIDTH):
-            order = _VECTOR_INDEX([WIDTH] * power + [*range(WIDTH - power)])
-            raised = builder.shuffle_vector(args[0], _VECTOR(None), order)
-            factor = _shuffled(builder, args[1], [power] * WIDTH)
-            sums[power % 2] = _fused(builder, raised, factor, sums[power % 2])
+            order = [WIDTH] * power + [*range(WIDTH - power)]
+            raised = shuffled(builder, args[0], order, _VECTOR(None))
+            factor = shuffled(builder, args[1], [power] * WIDTH)
+            sums[power % 2] = fused(builder, raised, factor, sums[power % 2])
         return builder.fadd(*sums)
 
     return _LANES(_LANES, _LANES), emit
@@ -209,9 +172,9 @@ def _across_lanes(operation: Operation) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         vector = args[0]
         while half := vector.type.count // 2:
-            upper = _shuffled(builder, vector, range(half, 2 * half))
-            vector = operation(builder, _shuffled(builder, vector, range(half)), upper)
-        return builder.extract_element(vector, _INDEX(0))
+            upper = shuffled(builder, vector, range(half, 2 * half))
+            vector = operation(builder, shuffled(builder, vector, range(half)), upper)
+        return builder.extract_element(vector, INDEX(0))
 
     @intrinsic
     def apply(_: Any, lanes: Any) -> Any:
@@ -226,6 +189,10 @@ def _lesser(builder: Any, left: Any, right: Any) -> Any:
 
 def _greater(builder: Any, left: Any, right: Any) -> Any:
     return builder.select(builder.fcmp_ordered(">", left, right), left, right)
+
+
+def _negative_or(builder: Any, left: Any, right: Any) -> Any:
+    return builder.select(builder.fcmp_ordered("<", left, left.type(None)), left, right)
 
 
 def _on_words(operation: Operation) -> Operation:
@@ -243,8 +210,8 @@ def count_bits(_: Any, bits: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         if bits != _LANES:
             return builder.ctpop(args[0])
-        counts = _call(builder, "llvm.ctpop.v8i64", _WORDS, builder.bitcast(args[0], _WORDS))
-        return _call(builder, "llvm.vector.reduce.add.v8i64", _WORDS.element, counts)
+        counts = call(builder, "llvm.ctpop.v8i64", _WORDS, builder.bitcast(args[0], _WORDS))
+        return call(builder, "llvm.vector.reduce.add.v8i64", _WORDS.element, counts)
 
     return types.int64(bits), emit
 
@@ -261,15 +228,11 @@ def any_bit(_: Any, lanes: Any) -> Any:
     return types.boolean(_LANES), emit
 
 
-def _call(builder: Any, name: str, result: Any, *args: Any) -> Any:
-    prototype = ir.FunctionType(result, [arg.type for arg in args])
-    return builder.call(get_or_insert_function(builder.module, prototype, name), args)
-
-
 union = _lane_by_lane(_on_words(ir.IRBuilder.or_))
 without = _lane_by_lane(_on_words(lambda builder, kept, cut: builder.and_(kept, builder.not_(cut))))
 minimum = _lane_by_lane(_lesser)
 maximum = _lane_by_lane(_greater)
+negative_or = _lane_by_lane(_negative_or)
 least = _across_lanes(_lesser)
 total = _across_lanes(ir.IRBuilder.fadd)
 
@@ -279,11 +242,11 @@ def _bind(symbols: tuple[Any, ...], operation: Operation) -> None:
         return operation(builder, *args)
 
     def typer(context: Any) -> Any:
-        return lambda left, right: left if left == right and isinstance(left, _LanesType) else None
+        return lambda left, right: left if left == right and isinstance(left, LanesType) else None
 
     for symbol in symbols:
         type_callable(symbol)(typer)
-        lower_builtin(symbol, _LanesType, _LanesType)(emit)
+        lower_builtin(symbol, LanesType, LanesType)(emit)
 
 
 _bind((operator.add, operator.iadd), ir.IRBuilder.fadd)

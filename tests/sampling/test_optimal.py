@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 
 from netf_cli import InputError, adaptive_sample
@@ -94,3 +95,30 @@ def test_a_collection_gives_what_its_series_give(request_):
 def test_bad_requests(request_, message):
     with pytest.raises(InputError, match=message):
         adaptive_sample([1, 2, 3, 4], **request_)
+
+
+HOURS = np.array([0, 1, 2, 3, 20, 21, 40, 41])
+
+
+@pytest.mark.parametrize(
+    "index",
+    [
+        pd.to_datetime(HOURS, unit="h"),
+        pd.to_datetime(HOURS, unit="h", utc=True).tz_convert("Europe/Berlin"),
+        pd.to_timedelta(HOURS, unit="h"),
+        pd.period_range("2020-01", periods=42, freq="M")[HOURS],
+        pd.Index(pd.to_datetime(HOURS, unit="D").date),
+    ],
+)
+def test_a_series_has_the_times_of_its_index(index):
+    y = pd.Series(np.minimum(HOURS, 20.0), index)
+    assert adaptive_sample(y, error=0).indices.tolist() == [0, 4, 7]
+    assert adaptive_sample(y[::-1], error=0).indices.tolist() == [7, 3, 0]
+    with pytest.raises(InputError, match="repeated time"):
+        adaptive_sample(pd.concat([y, y]))
+
+
+@pytest.mark.parametrize("step", ["MS", "B"])
+def test_months_and_business_days_are_even_steps(step):
+    y = pd.Series(range(30), pd.date_range("2020-01-01", periods=30, freq=step).to_numpy())
+    assert adaptive_sample(y, error=0).indices.tolist() == [0, 29]

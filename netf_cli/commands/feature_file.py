@@ -1,5 +1,6 @@
 """Tables that `netf features` wrote. Read as series, their rows would give nonsense in silence."""
 
+from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from netf_cli.errors import InputError
 from netf_cli.features import SETS
 from netf_cli.features.columns import meanings
 from netf_cli.features.matrix import min_max
+from netf_cli.io.people import grouped_by_name
 from netf_cli.io.raw import Table, equal_lengths, not_a_number
 from netf_cli.io.table import cells, columns
 
@@ -38,7 +40,8 @@ class HoldsFeatures(InputError):
 def refuse_features(group_column: str | None, table: Table, source: str) -> None:
     """Raise `HoldsFeatures` if the header has features, and only ids or labels beside them."""
     names = table.head.column_names
-    group = group_column or "group"
+    is_ungrouped = group_column == columns.NONE
+    group = "group" if is_ungrouped else group_column or "group"
     beside = ("id", "label", group, *_PLACE)
     others = [name for name in names if name not in beside and not columns.is_index(name)]
     # The first tests spare most files of series the loading of every feature set.
@@ -51,9 +54,14 @@ def refuse_features(group_column: str | None, table: Table, source: str) -> None
         raise InputError(f"{source}: a table of features needs rows, and distinct names")
     words = {name: _known()[feature] for name, feature in features.items()}
     rows = pa.concat_tables(table.chunks(list(range(len(names)))))
-    if group_column and group not in names:
+    if group_column and not is_ungrouped and group not in names:
         raise InputError(f"{source}: there is no column {group!r}")
-    raise HoldsFeatures(_parsed(rows, words, group, source))
+    found = _parsed(rows, words, group, source)
+    if is_ungrouped:
+        profiles = replace(found.profiles, group=None)
+    else:
+        profiles = grouped_by_name(found.profiles, None, are_paths=False)
+    raise HoldsFeatures(found._replace(profiles=profiles))
 
 
 def _parsed(table: pa.Table, words: dict[str, str], group: str, source: str) -> FeatureFile:

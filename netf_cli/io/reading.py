@@ -17,6 +17,7 @@ from netf_cli.io.formats import folders, naming
 from netf_cli.io.formats.file import File, read_within_limits
 from netf_cli.io.formats.folders import Screen
 from netf_cli.io.options import DEFAULTS, ReadOptions
+from netf_cli.io.people import grouped_by_name, named_note
 from netf_cli.io.prepare.spelling import Spellings
 from netf_cli.io.prepare.stages import Stages
 from netf_cli.io.raw import BATCH_POINTS, Raw
@@ -94,6 +95,13 @@ class Reading:
 
     def batches(self) -> Iterator[Collection]:
         """Whole series, in order, about a million points at a time."""
+        has_groups = None
+        for batch in self._batches():
+            # Their features go into one table, whose columns the first batch sets.
+            has_groups = batch.group is not None if has_groups is None else has_groups
+            yield _with_group(batch) if has_groups else replace(batch, group=None)
+
+    def _batches(self) -> Iterator[Collection]:
         held: list[Collection] = []
         n_points = 0
         for part in self._checked():
@@ -118,7 +126,7 @@ class Reading:
                 )
         if doubt := self._spellings.doubt():
             raise self._error(doubt)
-        whole = self._joined(held)
+        whole = self._grouped(self._joined(held))
         read_with = (whole.read_with or {}) | self.pinned_options()
         return replace(
             whole, left_out=(*whole.left_out, *self.skipped), read_with=read_with or None
@@ -127,6 +135,16 @@ class Reading:
     def summary(self) -> str:
         """What was understood, of the series drawn so far."""
         return self._summary.line(self._source, bool(self.options.window))
+
+    def _grouped(self, series: Collection) -> Collection:
+        """Names tell groups only beside all the others, so batches have none of these."""
+        options = self.options
+        if not self.is_input or options.group_column or options.pinned:
+            return series
+        found = grouped_by_name(series, options.window_label, "id_column" not in self._pinned)
+        if found.group is not series.group:
+            self._summary.notes[named_note(found)] = None
+        return found
 
     def _checked(self) -> Iterator[Collection]:
         self._summary = Summary()
@@ -152,6 +170,8 @@ class Reading:
                 else part
                 for part in parts
             ]
+        if any(part.group is not None for part in parts):
+            parts = [*map(_with_group, parts)]
         if _differ(part.stamps for part in parts if part.stamps is not None):
             parts = [replace(part, stamps=None) for part in parts]
         if _differ(part.windows.start for part in parts if part.windows):
@@ -177,6 +197,11 @@ def _check_grouped(series: Collection, options: ReadOptions) -> None:
     name = options.group_column
     if name and name != NONE and series.group is None and not options.pinned:
         raise series.error(f"it has no column {name!r} for {option('group_column').rstrip('=')}")
+
+
+def _with_group(series: Collection) -> Collection:
+    """A file that lacks the groups' column leaves its series alone, and the others grouped."""
+    return replace(series, group=np.full(len(series), None)) if series.group is None else series
 
 
 def _differ(times: Iterable[np.ndarray]) -> bool:
@@ -243,6 +268,9 @@ class _Clean(Reading):
     def __init__(self, series: Collection, options: ReadOptions) -> None:
         super().__init__(lambda _: [_as_raw(series)], options, series.source)
         self._series = series
+
+    def _grouped(self, series: Collection) -> Collection:
+        return series
 
     def _prepared(self) -> Iterable[Collection]:
         series, options = self._series, self.options

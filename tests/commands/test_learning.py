@@ -180,3 +180,12 @@ def test_a_model_of_a_long_table_predicts_bare_numbers(netf, series, name):
     netf("classify series.csv --predict series.csv --save m --no-report")
     netf(f"predict m {name} --out p.csv")
     assert pd.read_csv("p.csv").predicted.tolist() == ["wave"] * 8 + ["spikes"] * 8
+
+
+def test_a_table_of_features_has_the_groups_of_its_names(netf, series):
+    series.assign(
+        id=series.id.str.replace(r"(\d)", lambda n: f"_S{int(n[0]) // 2}_{n[0]}", regex=True)
+    ).to_csv("people.csv", index=False)
+    netf("features people.csv --out features.csv")
+    assert "4 groups" in netf("compare features.csv --no-report")
+    assert "groups" not in netf("compare features.csv --no-report --group-column none --out each")

@@ -146,6 +146,9 @@ def _each_apart(
     for file, content in contents:
         is_open = not options.date_order and len(_date_orders(content)) > 1 and len(shared()) == 1
         own = replace(options, date_order=min(shared())) if is_open else options
+        if isinstance(content, Table):
+            folders = () if options.label_column == columns.NONE else file.folders
+            content = replace(content, is_one_of_many=True, folders=folders)
         yield from ((file, raw) for raw in series_in(content, file, own))
 
 
@@ -189,21 +192,24 @@ def _by_class(files: list[File], options: ReadOptions) -> Iterator[Raw]:
         label, group, *_ = (*file.folders[is_split:], "", "")
         if is_split:
             series = replace(series, is_test=np.full(len(series), _is_test(file)))
-        if label and not _has_own_labels(raw, options):
+        pinned = dict(raw.pinned)
+        if label and not _has_own_labels(raw, label, options):
+            if not options.label_column and (unused := pinned.pop("label_column", None)):
+                notes += (f"the folders are the labels, not {option('label_column', unused)}",)
             series = replace(series, labels=np.full(len(series), label, object), point_labels=None)
         if has_groups and series.group is None:
             series = replace(series, group=np.full(len(series), group, object))
             notes += ("the folders within the classes are groups",)
-        pinned = dict(raw.pinned)
-        if not options.label_column:
-            pinned.pop("label_column", None)
         yield replace(raw, series=series, notes=notes, pinned=pinned)
 
 
-def _has_own_labels(raw: Raw, options: ReadOptions) -> bool:
-    """Whether the user asks for the labels of a column, or for none, in place of the folder's."""
+def _has_own_labels(raw: Raw, folder: str, options: ReadOptions) -> bool:
+    """Whether a column's labels, or none, replace the folder's: by choice, or as it is a person."""
+    is_person = columns.is_numbered_subject(folder)
     is_labelled = raw.series.labels is not None or raw.series.point_labels is not None
-    return options.label_column == columns.NONE or bool(options.label_column and is_labelled)
+    return options.label_column == columns.NONE or (
+        is_labelled and bool(options.label_column or is_person)
+    )
 
 
 def _alike(raws: Iterable[Raw]) -> Iterator[Raw]:

@@ -59,6 +59,11 @@ NONE = "none"
 """As --label-column: the series have no labels."""
 
 _SUBJECTS = _words("subject participant patient person user animal machine")
+NUMBERED_SUBJECTS = tuple(
+    rf"(?i)(?:^|[\W_])(?P<subject>(?:{words})[-_ ]?\d+)"
+    for words in ("|".join((*_SUBJECTS, "subj", "sub")), "p", "s")
+)
+"""Patterns for a person within the name of a file or a series, the surest first."""
 _ID_WORDS = (
     *KINDS,
     *_SUBJECTS,
@@ -104,6 +109,10 @@ def may_be_id(name: str) -> bool:
 def is_subject(name: str) -> bool:
     """Whether a column tells who or what was measured, as `Patient` or `subject_id` does."""
     return _NUMBER_OF.sub("", key(name)) in _SUBJECTS
+
+
+def is_numbered_subject(name: str) -> bool:
+    return any(re.search(pattern, name) for pattern in NUMBERED_SUBJECTS)
 
 
 def is_zone(name: str) -> bool:

@@ -1,5 +1,6 @@
 """The columns that tell series apart, although their names do not say so."""
 
+import re
 from itertools import chain, combinations
 
 import pyarrow as pa
@@ -123,8 +124,12 @@ def find_subjects(sample: Sample, plan: Plan) -> None:
 
     The person is a column that is named so, or else a part of the id that gives the label away.
     """
-    options, label = sample.options, plan.label
-    if label is None or plan.group is not None or options.group_column or options.pinned:
+    options, label, table = sample.options, plan.label, sample.table
+    if plan.group is not None or options.group_column or options.pinned:
+        return
+    if table.is_one_of_many and (table.folders or label is not None):
+        plan.group = _subject_of_file(sample, plan)
+    if label is None or plan.group is not None or plan.layout in ("columns", "channels"):
         return
     parts = plan.ids if plan.ids[1:] else []
     named = [one for one in (*plan.aside, *parts) if columns.is_subject(sample.names[one])]
@@ -132,6 +137,30 @@ def find_subjects(sample: Sample, plan: Plan) -> None:
         if one != label and [one] != plan.ids and _groups(sample, plan, one, label, one in named):
             plan.group = one
             return
+
+
+def _subject_of_file(sample: Sample, plan: Plan) -> int | None:
+    """One file cannot show whether series share a person, so the column's name must do."""
+    is_each_row = plan.layout in ("rows", "lists")
+    # Subject 0 has been kept as a value, as an idle meter's 0 would be.
+    zeros = [one for one in codes(sample, plan) if not sample.varies(one)]
+    # A folder that names the person makes that the class, unless the file has labels.
+    classes = sample.table.folders if plan.label is None else ()
+    for one in (*plan.aside, *plan.ids, *zeros):
+        if one == plan.label or not columns.is_subject(sample.names[one]):
+            continue
+        n_series = len(sample.table.distinct(plan.ids)) if plan.ids else 1
+        if is_each_row or len(sample.table.distinct([*{one, *plan.ids}])) == n_series:
+            plan.set_aside([one])
+            name = str(sample.head[one][0])
+            return None if any(_is_same_person(name, folder) for folder in classes) else one
+    return None
+
+
+def _is_same_person(name: str, folder: str) -> bool:
+    """The folder `S03` may hold subject `3`."""
+    numbers = [re.findall(r"[1-9]\d*", one)[:1] for one in (name, folder)]
+    return name == folder or (columns.is_numbered_subject(folder) and numbers[0] == numbers[1])
 
 
 def _groups(sample: Sample, plan: Plan, column: int, label: int, is_named: bool) -> bool:

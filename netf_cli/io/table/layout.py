@@ -56,8 +56,7 @@ def understand(sample: Sample, *, in_split: bool = False) -> Plan:
     if plan.layout == "long" and not plan.ids:
         plan.layout = "channels"
     (_as_rows if plan.layout == "rows" else _as_points)(sample, plan)
-    if plan.layout in ("long", "rows"):
-        find_subjects(sample, plan)
+    find_subjects(sample, plan)
     return plan
 
 

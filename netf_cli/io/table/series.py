@@ -50,6 +50,9 @@ def table_series(table: Table, options: ReadOptions, *, in_split: bool = False) 
         notes += left_out_note(left_out)
         if any(map(sample.is_flagged, plan.texts)):
             notes += (f"{option('flagged', 'keep')} reads numbers with a flag or a currency",)
+    guessed = [one for one in plan.ids if one != plan.index and sample.keys[one] not in columns.IDS]
+    if guessed and not sample.options.id_column:
+        notes += (f"ids from {', '.join(repr(sample.names[one]) for one in plan.ids)}",)
     if plan.group is not None and not options.group_column:
         notes += (f"the rows of one {sample.names[plan.group]!r} are a group",)
     roles, pins = described(sample, plan), pinned(sample, plan)

@@ -84,7 +84,9 @@ def _spacing(read_with: dict[str, Any] | None) -> dict[str, Any]:
 def _roles(fitted: dict[str, Any] | None, X: Any) -> dict[str, Any]:
     """The roles that the fitted table's columns had, if `X` is a table with those columns."""
     roles = {key: value for key, value in (fitted or {}).items() if key in _ROLES}
-    named = {name for key in _COLUMNS for name in roles.get(key, ())}
+    # The channels of one series need no id. A lone column of values may be in any layout.
+    needed = _COLUMNS[1:] if roles.get("value_columns", ())[1:] else _COLUMNS
+    named = {name for key in needed for name in roles.get(key, ())}
     return roles if named and named <= {*map(str, getattr(X, "columns", ()))} else {}
 
 

@@ -50,3 +50,25 @@ def test_new_series_in_unix_time_are_cut_and_their_columns_keep_their_roles():
     model = netf.NearestNeighborClassifier().fit(windows, windows.labels)
     for new in (netf.read(table, **roles), table, table.drop(columns="kind")):
         assert model.predict(new).tolist() == windows.labels.tolist()
+
+
+def takes(rate):
+    seconds = np.arange(2 * rate) / rate
+    return pd.concat(
+        pd.DataFrame(
+            {"id": name, "Time [s]": seconds, "ax": np.sin(pace * seconds), "ay": seconds**2}
+        )
+        for name, pace in {"slow": 3, "fast": 9}.items()
+    )
+
+
+def test_the_channels_of_one_new_series_need_no_id():
+    model = netf.NearestNeighborClassifier().fit(netf.read(takes(50)), ["slow", "fast"])
+    assert model.predict(takes(50)[100:][["ay", "ax", "Time [s]"]]).tolist() == ["fast"]
+
+
+def test_seconds_at_another_rate_are_refused_until_resampled():
+    model = netf.NearestNeighborClassifier().fit(netf.read(takes(50)), ["slow", "fast"])
+    with pytest.raises(netf.InputError, match="step of 20ms, but these have a step of 10ms"):
+        model.predict(takes(100))
+    assert model.predict(netf.read(takes(100), resample="20ms")).tolist() == ["slow", "fast"]

@@ -1,6 +1,6 @@
 """Raw series through every stage: order, resampling, gaps, transforms, timing, windows."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -48,6 +48,8 @@ class Stages:
         self._options, self._summary, self._drops_empty = options, summary, drops_empty
         self._is_merged = False
         """Whether the part in hand has been resampled to days or longer from finer rows."""
+        self._time_columns: Sequence[str] = ()
+        """Those of the part in hand, whose names may give the unit of its times."""
 
     def prepared(self, raws: Iterable[Raw]) -> Iterator[Collection]:
         parts = map(self._one_point_a_time, raws)
@@ -73,6 +75,7 @@ class Stages:
     def _one_point_a_time(self, raw: Raw) -> Collection:
         """The series in order and resampled. They may still have blanks."""
         self._summary.describe(raw)
+        self._time_columns = raw.pinned.get("time_column", ())
         labels = raw.series.point_labels
         if labels is not None and not self._options.window_label:
             self._options = replace(self._options, window_label=guessed_rule(labels))
@@ -89,7 +92,7 @@ class Stages:
         if len(series) and is_new is not None and options.duplicates:
             series = self._checked(one_a_time(series, options.duplicates, options), {}, "in time")
         if len(series) and options.needs_dates:
-            series = as_durations(series, raw.pinned.get("time_column", ()))
+            series = as_durations(series, self._time_columns)
             _check_dated(series, options)
         if options.aggregate == "sum" and "diff" in options.transform and len(series):
             series = self._summary.sifted(series, running_totals(series), options)
@@ -188,7 +191,9 @@ class Stages:
         options, calendar = self._options, Calendar(series, self._options.grid)
         # On a finer grid than their own, rows are as far apart as ever.
         is_sparse = options.grid and calendar.times is not None
-        self._summary.spacing |= spacing_of(Calendar(series) if is_sparse else calendar)
+        timed = as_durations(series, self._time_columns)
+        is_same = timed is series and not is_sparse
+        self._summary.spacing |= spacing_of(calendar if is_same else Calendar(timed))
         check_spacing(options.spacing, self._summary.spacing)
         self._summary.counts["row", "absent"] += int(calendar.absent.counts.sum())
         frequency = calendar.timing and calendar.timing.frequency

@@ -1,3 +1,5 @@
+from itertools import count
+
 import igraph
 import numpy as np
 import pytest
@@ -15,6 +17,7 @@ from netf_cli.measures.walktrap.factors.elimination import factors_size
 from netf_cli.measures.walktrap.factors.laying import trails_size
 from netf_cli.measures.walktrap.factors.sweep import sweep_size
 from netf_cli.measures.walktrap.table import table_size
+from netf_cli.parallel import scratch
 from tests.graphs.naive import SHAPES
 from tests.measures.naive import igraph_measures
 
@@ -210,6 +213,19 @@ def test_little_memory_changes_no_result(shape, free_bytes, monkeypatch):
     monkeypatch.setattr(communities, "_ALWAYS_AT_HAND", 0)
     monkeypatch.setattr(communities, "scratch_budget", lambda: free_bytes)
     assert graph.measures("communities", "modularity") == pytest.approx(with_room, rel=1e-12)
+
+
+def test_trails_get_the_memory_that_is_free_even_as_it_falls(monkeypatch):
+    graph = netf.natural_visibility_graph(SHAPES["walk"](np.random.default_rng(4), 20_000))
+    tree, fronts = plan(graph.as_batch())
+    free = 8 * (factors_size(fronts) + trails_size(fronts.n_desks, tree.n_marks) // 2)
+    with_room, readings, asked = graph.measures("modularity"), count(free, -4096), []
+    monkeypatch.setattr(communities, "_ALWAYS_AT_HAND", 0)
+    monkeypatch.setattr(communities, "_MOST_FOR_ALL_TRAILS", 0)
+    monkeypatch.setattr(communities, "scratch_budget", lambda: next(readings))
+    monkeypatch.setattr(communities, "scratch", lambda size: asked.append(size) or scratch(size))
+    assert graph.measures("modularity") == pytest.approx(with_room, rel=1e-12)
+    assert asked == [free]
 
 
 def test_a_series_past_the_limit_of_steps_is_named(monkeypatch):

@@ -27,7 +27,8 @@ _AT_ONCE = 80  # Depths. So much of a front's trails stays in the cache from one
 _AHEAD = 64  # Entries.
 _AREA = WIDTH * WIDTH
 _ONE_LANE = np.eye(WIDTH + 1, WIDTH).ravel()
-_PER_MARK, _PER_ENTRY_AND_DEPTH = 15, 0.25  # In products of series. Fresh memory makes marks dear.
+_PRODUCTS_PER_MARK = 15  # Mostly for getting its memory.
+_PRODUCTS_PER_ENTRY = 0.25  # At each depth.
 
 
 class _Desks(NamedTuple):
@@ -53,7 +54,7 @@ def trails_size(n_desks: int, n_marks: int) -> int:
 def products_to_lay(tree: Tree, fronts: Fronts, n_communities: int) -> float:
     """What `new_trails` takes, in products of two series."""
     depth = tree.n_marks / len(tree.node)
-    return depth * (_PER_ENTRY_AND_DEPTH * len(fronts.desk) + _PER_MARK * n_communities)
+    return depth * (_PRODUCTS_PER_ENTRY * len(fronts.desk) + _PRODUCTS_PER_MARK * n_communities)
 
 
 @allocating
@@ -82,11 +83,11 @@ def new_trails(
     trails = Trails(memory, marks, np.zeros(n_nodes, np.uint32), np.zeros(n_nodes, np.float64))
     rest = memory[n_marks * WIDTH :]
     desks = _Desks(
-        rest[_AT_ONCE * WIDTH + n_desks * WIDTH :],
-        rest[_AT_ONCE * WIDTH :],
-        np.empty(n_desks, np.uint32),
-        rest,
-        np.empty(_AT_ONCE, np.uint32),
+        marks=rest,
+        product=rest[_AT_ONCE * WIDTH :],
+        trail=rest[(_AT_ONCE + n_desks) * WIDTH :],
+        chosen=np.empty(n_desks, np.uint32),
+        path=np.empty(_AT_ONCE, np.uint32),
     )
     deepest = 0
     for place in range(n_nodes):

@@ -2,8 +2,9 @@
 
 Numba does not vectorise short loops of fixed length, so kernels that work on eight problems side
 by side use this type. `+`, `-`, `*` and `/` work lane by lane. They are never reordered or fused,
-so results are the same on every processor. `union`, `without` and `count_bits` read the same 512
-bits as a set. `load_wide` and `splat_wide` give 32 lanes, which the same arithmetic accepts.
+so their results are the same on every processor; `times_plus` and `convolved` fuse where it can.
+`union`, `without` and `count_bits` read the same 512 bits as a set. `load_wide` and `splat_wide`
+give 32 lanes, which the same arithmetic accepts.
 """
 
 import operator
@@ -31,8 +32,8 @@ _LANES, _WIDE_LANES = LanesType(WIDTH), LanesType(WIDE)
 
 
 @register_jitable(_nrt=True)
-def aligned(padded: NDArray[np.float64]) -> NDArray[np.float64]:
-    """All but 8 doubles of `padded`, from a cache line on, so that no load straddles two lines."""
+def aligned(padded: NDArray[Any]) -> NDArray[Any]:
+    """All but 8 words of `padded`, from a cache line on, so that no load straddles two lines."""
     skip = -np.int64(padded.ctypes.data) % _CACHE_LINE // 8
     return padded[skip : skip + len(padded) - WIDTH]
 

@@ -102,6 +102,15 @@ def test_a_ramp_has_the_path_length_of_a_path():
     assert measures(np.arange(50_000) * 0.1)[:2, PATH_LENGTH] == pytest.approx(50_001 / 3)
 
 
+@pytest.mark.parametrize("shape", ["noise", "walk"])
+@pytest.mark.parametrize("valley", [0, 5, 400])
+def test_many_nested_cuts_give_the_path_length_of_a_full_search(shape, valley):
+    y = SHAPES[shape](np.random.default_rng(valley), 20_000)
+    graph = netf.natural_visibility_graph(y + valley * np.linspace(-1, 1, len(y)) ** 2)
+    searched = graph.measures("path_length", "diameter")["path_length"]
+    assert graph.measures("path_length")["path_length"] == pytest.approx(searched, rel=1e-13)
+
+
 def test_zscore_equals_scaling_by_hand():
     y = 40 * SHAPES["walk"](np.random.default_rng(6), 300)
     assert measures(y, zscore=True) == pytest.approx(measures((y - y.mean()) / y.std(ddof=1)))

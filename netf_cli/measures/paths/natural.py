@@ -18,83 +18,70 @@ from netf_cli.lanes import BITS, WIDTH
 from netf_cli.measures.paths.profiles import FAR, TOO_MANY, Distances, sum_across
 from netf_cli.measures.paths.search import Search, advance, gather, new_search, settle, start_search
 
-_MAX_DEPTH = 62  # A set of depths is the bits of one integer.
+_MAX_DEPTH = 128
+_NODES_PER_DEPTH = 64  # Short series get room for fewer cuts.
+_NODES_PER_GATE = 700
 _GATHER_FROM = 3  # From a frontier of a third of the piece on, gathering beats advancing.
 
 
 class _Cuts(NamedTuple):
-    """The cuts that enclose the piece in hand, by depth. A set of gates is a bit mask of depths."""
+    """The cuts that enclose the piece in hand. Each is known by its depth."""
 
     node: Ints
     distance: Distances
     """(depth, nodes): from the cut to each node of the piece that it cut."""
-    listed: Ints
-    """Scratch: the depths in a mask, as a list."""
 
 
 @allocating
 def natural_path_length(graph: Links) -> float:
     """`graph` lists each edge both ways, targets rising."""
     n_nodes = len(graph.start) - 1
-    n_depths = _MAX_DEPTH if n_nodes > BITS else 0
-    cuts = _Cuts(
-        np.empty(n_depths, np.int64),
-        np.empty((n_depths, n_nodes), np.int32),
-        np.empty(n_depths, np.int64),
-    )
+    n_depths = min(_MAX_DEPTH, n_nodes // _NODES_PER_DEPTH)
+    cuts = _Cuts(np.empty(n_depths, np.int64), np.empty((n_depths, n_nodes), np.int32))
     search = new_search(n_nodes)
-    pieces = [(signed(0), n_nodes, signed(0), signed(0))]
+    pieces = [(signed(0), n_nodes, signed(0))]
     summed = 0.0
     while pieces:
-        low, high, depth, gates = pieces.pop()  # The nodes low..high - 1, inside `depth` cuts.
-        gates = _still_linked(graph, cuts, gates, low, high)
+        low, high, depth = pieces.pop()  # The nodes low..high - 1, inside `depth` cuts.
+        gates = _gates(graph, cuts, depth, low, high)
         across = TOO_MANY
         if high - low > BITS and depth < n_depths:
             cut = cuts.node[depth] = _most_central_cut(graph, low, high)
-            if _worth_cutting(low, cut, high, lanes.count_bits(gates)):
+            if _worth_cutting(low, cut, high, len(gates)):
                 from_cut = _measure_from_cut(graph, cuts, depth, gates, low, high, search.frontier)
-                across = _pairs_across(graph, cuts, gates | 1 << depth, low, cut, high)
+                across = _pairs_across(graph, cuts, depth + 1, low, cut, high)
         if across == TOO_MANY:
             summed += _pairs_within(graph, cuts, gates, low, high, search)
             continue
         summed += 2.0 * (from_cut + across)
         for side_low, side_high in ((low, cut), (cut + 1, high)):
             if side_high - side_low > 1:
-                pieces.append((side_low, side_high, depth + 1, gates | 1 << depth))
+                pieces.append((side_low, side_high, depth + 1))
     return summed / (n_nodes * (n_nodes - 1.0))
 
 
 @routine
-def _links_into(graph: Links, node: int, low: int, high: int) -> tuple[int, int]:
-    """The run of `node`'s links that end in low..high - 1."""
+def _last_before(graph: Links, node: int, high: int) -> int:
+    """`node`'s last neighbour before `high`, or -1."""
     first, stop = signed(graph.start[node]), signed(graph.start[node + 1])
-    while first < stop and graph.target[first] < low:
-        first += 1
-    while first < stop and graph.target[stop - 1] >= high:
-        stop -= 1
-    return first, stop
+    last = -1
+    while first < stop:
+        middle = (first + stop) // 2
+        if graph.target[middle] < high:
+            first, last = middle + 1, signed(graph.target[middle])
+        else:
+            stop = middle
+    return last
 
 
-@routine
-def _still_linked(graph: Links, cuts: _Cuts, gates: int, low: int, high: int) -> int:
-    """Those of `gates` that link into low..high - 1."""
-    linked = 0
-    for depth in range(_MAX_DEPTH):
-        if gates >> depth & 1:
-            first, stop = _links_into(graph, cuts.node[depth], low, high)
-            linked |= signed(first < stop) << depth
-    return linked
-
-
-@routine
-def _list_depths(cuts: _Cuts, gates: int) -> int:
-    """Put the depths in a mask into `cuts.listed`. Returns how many there are."""
-    n_gates = 0
-    for depth in range(_MAX_DEPTH):
-        if gates >> depth & 1:
-            cuts.listed[n_gates] = depth
-            n_gates += 1
-    return n_gates
+@allocating
+def _gates(graph: Links, cuts: _Cuts, n_cuts: int, low: int, high: int) -> Ints:
+    """Those of the first cuts that link into low..high - 1."""
+    gates, n_gates = np.empty(n_cuts, np.int64), 0
+    for depth in range(n_cuts):
+        gates[n_gates] = depth
+        n_gates += _last_before(graph, cuts.node[depth], high) >= low
+    return gates[:n_gates]
 
 
 @routine
@@ -102,73 +89,83 @@ def _most_central_cut(graph: Links, low: int, high: int) -> int:
     """Hop along the longest links: no edge of the piece passes over the nodes on the way."""
     before = after = low
     while 2 * after < low + high - 1:
-        _, stop = _links_into(graph, after, low, high)
-        before, after = after, signed(graph.target[stop - 1])
+        before, after = after, _last_before(graph, after, high)
     return before if before - low >= high - 1 - after else after
 
 
 @inline
 def _worth_cutting(low: int, cut: int, high: int, n_gates: int) -> bool:
     """A cut near an end saves nothing yet, but may open the way; only long pieces can afford it."""
-    return 8 * min(cut - low, high - cut) > high - low or high - low > 2 * BITS * (n_gates + 1)
+    is_central = 8 * min(cut - low, high - cut) > high - low
+    return is_central or high - low > _NODES_PER_GATE * (n_gates + 1)
 
 
 @routine
 def _measure_from_cut(
-    graph: Links, cuts: _Cuts, depth: int, gates: int, low: int, high: int, queue: Nodes
+    graph: Links, cuts: _Cuts, depth: int, gates: Ints, low: int, high: int, queue: Nodes
 ) -> float:
-    """Fill in the new cut's distances, by ways inside the piece or through a gate; sum them."""
+    """Fill in the new cut's distances, and sum them.
+
+    Those through the gates come first, so the search ends wherever it finds no shorter way.
+    """
     cut, distance = cuts.node[depth], cuts.distance[depth]
     for node in range(low, high):
         distance[node] = FAR
+    for gate in gates:
+        if not _is_on_detour(cuts, gates, gate, cut):
+            from_gate = cuts.distance[gate]
+            to_gate = from_gate[cut]
+            for node in range(unsigned(low), unsigned(high)):
+                distance[node] = min(distance[node], np.int32(to_gate + from_gate[node]))
     distance[cut], queue[0] = 0, cut
     head, tail = 0, 1
     while head < tail:
         node = queue[head]
-        head += 1
+        head, onward = head + 1, distance[node] + 1
         for link in range(graph.start[node], graph.start[node + 1]):
             other = graph.target[link]
             if low <= other < high:
-                queue[tail] = other
-                tail += distance[other] == FAR
-                distance[other] = min(distance[other], distance[node] + 1)
-    for gate in cuts.listed[: _list_depths(cuts, gates)]:
-        from_gate = cuts.distance[gate]
-        to_gate = from_gate[cut]
-        for node in range(unsigned(low), unsigned(high)):
-            distance[node] = min(distance[node], to_gate + from_gate[node])
+                queue[unsigned(tail)] = other
+                tail += distance[other] > onward
+                distance[other] = min(distance[other], onward)
     summed = 0
     for node in range(low, high):
         summed += distance[node]
     return float(summed)
 
 
+@inline
+def _is_on_detour(cuts: _Cuts, gates: Ints, gate: int, node: int) -> bool:
+    """Whether another gate lies on a shortest path from `node` to this one."""
+    for other in gates:
+        between = cuts.distance[min(gate, other), cuts.node[max(gate, other)]]
+        if other != gate and cuts.distance[other, node] + between == cuts.distance[gate, node]:
+            return True
+    return False
+
+
 @allocating
-def _pairs_across(graph: Links, cuts: _Cuts, gates: int, low: int, cut: int, high: int) -> float:
+def _pairs_across(graph: Links, cuts: _Cuts, n_cuts: int, low: int, cut: int, high: int) -> float:
     """Sum the distances from left of the cut to right of it, or give TOO_MANY."""
     if cut == low or cut == high - 1:
         return 0.0
     # Every such path leaves either side through one of that side's own gates.
-    left_gates = _still_linked(graph, cuts, gates, low, cut)
-    right_gates = _still_linked(graph, cuts, gates, cut + 1, high)
-    fewer = lanes.count_bits(left_gates) < lanes.count_bits(right_gates)
-    depths = cuts.listed[: _list_depths(cuts, left_gates if fewer else right_gates)]
-    return sum_across(cuts.distance, depths, low, cut, high)
+    left, right = _gates(graph, cuts, n_cuts, low, cut), _gates(graph, cuts, n_cuts, cut + 1, high)
+    return sum_across(cuts.distance, left if len(left) < len(right) else right, low, cut, high)
 
 
 @routine
 def _pairs_within(
-    graph: Links, cuts: _Cuts, gates: int, low: int, high: int, search: Search
+    graph: Links, cuts: _Cuts, gates: Ints, low: int, high: int, search: Search
 ) -> float:
     """Sum the distances over the piece's ordered pairs by search."""
-    depths = cuts.listed[: _list_depths(cuts, gates)]
     summed = 0.0
     for first in range(low, high, BITS):
         n_active = n_sources = start_search(search, low, high, first)
         unreached = n_sources * (high - low - 1)
         level = 0
         while unreached:
-            for depth in depths:
+            for depth in gates:
                 gate, from_sources = cuts.node[depth], cuts.distance[depth, first:]
                 search.frontier[n_active] = gate
                 n_active += _let_in(search, gate, from_sources[:n_sources], level)

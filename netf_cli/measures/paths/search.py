@@ -27,9 +27,9 @@ class Search(NamedTuple):
 @allocating
 def new_search(n_nodes: int) -> Search:
     return Search(
-        np.zeros(n_nodes * WIDTH, np.int64),
-        np.empty(n_nodes * WIDTH, np.int64),
-        np.zeros(n_nodes * WIDTH, np.int64),
+        lanes.aligned(np.zeros((n_nodes + 1) * WIDTH, np.int64)),
+        lanes.aligned(np.empty((n_nodes + 1) * WIDTH, np.int64)),
+        lanes.aligned(np.zeros((n_nodes + 1) * WIDTH, np.int64)),
         np.empty(n_nodes + 1, np.uint32),
         np.empty(n_nodes + 1, np.uint32),
         np.zeros(n_nodes, np.uint32),

@@ -39,6 +39,8 @@ def run(arguments: Sequence[str]) -> int:
     try:
         with progress.listening(bars.note), spelled(as_flag):
             return netf.main(arguments, "netf", standalone_mode=False) or 0
+    except SystemExit as ending:  # How Click ends its answer to a shell's completion.
+        return int(ending.code or 0)
     except click.ClickException as problem:
         complain(problem.format_message())
     except InputError as problem:

@@ -80,6 +80,13 @@ def test_each_command_has_help(netf, command):
     assert "--out" in netf(f"{command} --help")
 
 
+def test_a_shell_can_complete_options(netf, monkeypatch):
+    monkeypatch.setenv("_NETF_COMPLETE", "bash_complete")
+    monkeypatch.setenv("COMP_WORDS", "netf classify --gr")
+    monkeypatch.setenv("COMP_CWORD", "2")
+    assert "--group-column" in netf("")
+
+
 def test_help_shows_the_config_s_defaults(netf):
     assert "quantile graph. [default: 50]" in " ".join(netf("features --help").split())
 

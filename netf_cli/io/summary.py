@@ -10,7 +10,7 @@ from netf_cli.collection import Collection, Floats
 from netf_cli.errors import one_line, option
 from netf_cli.io.prepare.labels import guessed_rule
 from netf_cli.io.prepare.options import Preparing
-from netf_cli.io.prepare.spacing import UNEVEN
+from netf_cli.io.prepare.spacing import is_even
 from netf_cli.io.raw import Faults, Raw
 
 _FEW_LABELS = 10
@@ -80,7 +80,7 @@ class Summary:
         if n_labels > _FEW_LABELS and guessed_rule(np.array([*self.labels], object)) == "mean":
             labels = "numbers as labels"
         # Holidays and absent rows leave a calendar as regular as it was.
-        is_uneven = self.uneven and (UNEVEN in self.spacing or not self.spacing)
+        is_uneven = self.uneven and not (self.spacing and all(map(is_even, self.spacing)))
         parts = [
             " and ".join(self.layouts),
             f"{counted} of {' to '.join(f'{length:,}' for length in extremes)} points",

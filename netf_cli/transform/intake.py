@@ -9,7 +9,7 @@ from netf_cli.errors import InputError, as_keyword, option, spelled
 from netf_cli.io.channels import with_channels
 from netf_cli.io.options import ReadOptions
 from netf_cli.io.prepare.options import Preparing
-from netf_cli.io.prepare.spacing import check_spacing
+from netf_cli.io.prepare.spacing import check_spacing, grid_of, shared_step
 from netf_cli.io.python import as_collection
 
 _READING = ("missing", "frequency")
@@ -98,7 +98,8 @@ def _steps_due(fitted: dict[str, Any] | None, X: Any) -> dict[str, Any]:
     if isinstance(X, Collection):
         done = X.read_with or {}
         grid = Preparing(resample=done.get("resample")).grid
-        if "resample" not in fitted and [str(grid)] == fitted.get("spacing"):  # As was advised.
+        step = shared_step(fitted.get("spacing", ()))
+        if "resample" not in fitted and step and str(grid) == grid_of(step):  # As was advised.
             done = {key: done[key] for key in done.keys() - {"resample", "aggregate"}}
         if _RESHAPING & done.keys():
             _check_alike(fitted, done)

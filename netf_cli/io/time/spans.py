@@ -31,6 +31,16 @@ class Span(NamedTuple):
         return next(whole, f"{count / 1000:g}ms")
 
 
+def roughly(microseconds: float) -> Span:
+    """To two digits of the unit that suits it, up to days.
+
+    >>> [str(roughly(length)) for length in (33_333.3, 2777.8, 0.999 * DAY, 30.4 * DAY)]
+    ['33ms', '2.8ms', '1D', '30D']
+    """
+    unit = max((size for size in _UNITS.values() if size <= min(microseconds, DAY)), default=1)
+    return Span(max(1, round(float(f"{microseconds / unit:.2g}") * unit)))
+
+
 def span_of(text: str) -> Span:
     """The span that a text names. Any other text raises a ValueError.
 

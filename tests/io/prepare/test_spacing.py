@@ -50,6 +50,35 @@ def test_uneven_and_undated_series_pass():
         assert model.predict([new]).tolist() == [0]
 
 
+def takes(rate, jitter=0.0, decimals=6):
+    rng, frames = np.random.default_rng(rate), []
+    for name, pace in {"slow": 1, "fast": 3}.items():
+        seconds = (np.arange(8 * rate) + rng.uniform(0, jitter, 8 * rate)) / rate
+        columns = {"id": name, "Time [s]": seconds.round(decimals), "y": np.sin(pace * seconds)}
+        frames.append(pd.DataFrame(columns))
+    return pd.concat(frames)
+
+
+@pytest.mark.parametrize("clock", [{"decimals": 3}, {"decimals": 2}, {"jitter": 0.4}])
+@pytest.mark.parametrize("rate", [12, 25, 60])
+def test_a_rounded_or_jittering_clock_has_a_rate_too(clock, rate):
+    model = NearestNeighborClassifier().fit(read(takes(30, **clock)), ["slow", "fast"])
+    assert model.predict(takes(30, jitter=0.2)).tolist() == ["slow", "fast"]
+    with pytest.raises(InputError, match="step of about 33ms, but") as refusal:
+        model.predict(takes(rate, **clock))
+    advice = dict(re.findall(r"(resample|missing|max_gap)=.(\w+)", str(refusal.value)))
+    assert model.predict(read(takes(rate, **clock), **advice)).tolist() == ["slow", "fast"]
+
+
+def test_random_arrivals_have_no_rate():
+    def arrivals(seconds):
+        times = np.random.default_rng(0).exponential(seconds, 200).cumsum()
+        return pd.Series(np.sin(np.arange(200) / 9), pd.to_datetime(times, unit="s"))
+
+    model = NearestNeighborClassifier().fit([arrivals(1), -arrivals(1)], [0, 1])
+    assert model.predict([arrivals(5)]).tolist() == [0]
+
+
 def test_a_models_reading_options_are_keywords_of_read():
     learned = read(waves("1s"), window="10s")
     options = NearestNeighborClassifier().fit(learned, learned.labels).reading_options()

@@ -62,6 +62,8 @@ class Collection:
     """The file or data set, as messages should name it."""
     group: NDArray[Any] | None = None
     """(series,), the subject or site that each belongs to. See `groups`."""
+    candidates: dict[Any, NDArray[Any]] | None = None
+    """Arrays (series,) that may be the groups, by clue and name. Reading makes one `group`."""
     point_labels: NDArray[Any] | None = None
     """(points,), labels that change along a recording. Preparing turns them into `labels`."""
     windows: Windows | None = None
@@ -90,6 +92,11 @@ class Collection:
             arrays = [getattr(part, name) for part in parts]
             return None if any(array is None for array in arrays) else np.concatenate(arrays)
 
+        def offered(key: Any) -> NDArray[Any]:
+            arrays = [(part.candidates or {}).get(key, np.full(len(part), None)) for part in parts]
+            return np.concatenate(arrays)
+
+        keys = dict.fromkeys(key for part in parts for key in part.candidates or ())
         placed = [part.windows for part in parts if part.windows]
         uneven = any(part.times is not None for part in parts)
         return replace(
@@ -103,6 +110,7 @@ class Collection:
             frequency=joined("frequency"),
             is_test=joined("is_test"),
             group=joined("group"),
+            candidates={key: offered(key) for key in keys} or None,
             point_labels=joined("point_labels"),
             windows=Windows(*map(np.concatenate, zip(*placed, strict=True)))
             if len(placed) == len(parts)
@@ -182,6 +190,7 @@ class Collection:
             frequency=part(self.frequency, rows),
             is_test=part(self.is_test, rows),
             group=part(self.group, rows),
+            candidates=self.candidates and {key: one[rows] for key, one in self.candidates.items()},
             point_labels=part(self.point_labels, points),
             windows=self.windows and Windows(*(array[rows] for array in self.windows)),
         )

@@ -28,7 +28,7 @@ _PRINTED = 5
 
 
 def run(config: Config) -> Iterator[str]:
-    out, reading = destination(config, "compare"), opened(config)
+    out, reading = destination(config, "compare"), opened(config, needs_groups=True)
     check_folder(out, config, reading.paths, _RESULT)
     if config.classes is not None and not config.window_label:
         rule: Any = "commonest" if config.classes else "mean"

@@ -13,7 +13,7 @@ from netf_cli.errors import InputError
 from netf_cli.features import SETS
 from netf_cli.features.columns import meanings
 from netf_cli.features.matrix import min_max
-from netf_cli.io.people import grouped_by_name
+from netf_cli.io.groups import grouped
 from netf_cli.io.raw import Table, equal_lengths, not_a_number
 from netf_cli.io.table import cells, columns
 
@@ -57,10 +57,9 @@ def refuse_features(group_column: str | None, table: Table, source: str) -> None
     if group_column and not is_ungrouped and group not in names:
         raise InputError(f"{source}: there is no column {group!r}")
     found = _parsed(rows, words, group, source)
-    if is_ungrouped:
-        profiles = replace(found.profiles, group=None)
-    else:
-        profiles = grouped_by_name(found.profiles, None, are_paths=False)
+    profiles = replace(found.profiles, group=None) if is_ungrouped else found.profiles
+    if not is_ungrouped and profiles.labels is not None and pd.Series(profiles.group).nunique() < 2:
+        profiles, _ = grouped(profiles, None)
     raise HoldsFeatures(found._replace(profiles=profiles))
 
 

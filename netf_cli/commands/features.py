@@ -23,7 +23,7 @@ def run(config: Config) -> Iterator[str]:
     config = yield from using(config, ("input", *READING, "set"), what, settings_of(sets))
     out = destination(config, "features.csv")
     check_format(out)
-    reading = opened(config)
+    reading = opened(config, needs_groups=True)
     check_file(out, config, reading.paths)
     refused: list[str] = []
     counts: Counter[str] = Counter()

@@ -12,11 +12,12 @@ from netf_cli.errors import InputError
 from netf_cli.io.reading import Reading
 
 
-def opened(config: Config, source: str | None = None) -> Reading:
+def opened(config: Config, source: str | None = None, *, needs_groups: bool = False) -> Reading:
     """INPUT, or another source that is read in the same way."""
     if not (source := source or config.input):
         raise InputError(f"{config.path}: the key 'input' must name the series to read")
     reading = open_source(source, config.reading)
+    reading.needs_groups = needs_groups
     if not config.layout:  # A layout declares the rows to be series.
         reading.screen = partial(refuse_features, config.group_column)
     return reading

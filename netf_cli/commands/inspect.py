@@ -22,7 +22,7 @@ _TROUBLES = {"gaps": "missing values", "absent": "absent rows", "repeats": "repe
 
 def run(config: Config) -> Iterator[str]:
     config = yield from using(config, ("input", *READING), "netf inspect")
-    reading = opened(config)
+    reading = opened(config, needs_groups=True)
     tables: list[pd.DataFrame] = []
     try:
         for raw in reading.raws():

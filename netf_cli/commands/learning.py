@@ -59,7 +59,7 @@ def unfamiliar_line(count: int, total: int) -> str:
 def trial(config: Config, task: Task) -> Generator[str, None, Trial]:
     """Read the inputs, learn and predict. Yields the lines on what was read."""
     _check_options(config)
-    out, reading = destination(config, task.result.command), opened(config)
+    out, reading = destination(config, task.result.command), opened(config, needs_groups=True)
     rule = config.window_label or ("commonest" if task.is_class else "mean")
     reading.options = replace(reading.options, window_label=rule)
     check_folder(out, config, reading.paths, task.result)

@@ -40,8 +40,6 @@ class Table:
     """The layout that the format implies. Options override both."""
     is_one_of_many: bool = False
     """Whether other files hold further series, perhaps of the same people."""
-    folders: tuple[str, ...] = ()
-    """Those that it lies in, where they tell its class."""
 
     @classmethod
     def of(cls, table: pa.Table, **fields: Any) -> "Table":

@@ -4,6 +4,7 @@ import sys
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -16,8 +17,8 @@ from netf_cli.errors import InputError, option
 from netf_cli.io.formats import folders, naming
 from netf_cli.io.formats.file import File, read_within_limits
 from netf_cli.io.formats.folders import Screen
+from netf_cli.io.groups import Doubt, grouped
 from netf_cli.io.options import DEFAULTS, ReadOptions
-from netf_cli.io.people import grouped_by_name, named_note
 from netf_cli.io.prepare.spelling import Spellings
 from netf_cli.io.prepare.stages import Stages
 from netf_cli.io.raw import BATCH_POINTS, Raw
@@ -48,6 +49,8 @@ class Reading:
         """Sees the table of a single file before it is taken for series, and may refuse it."""
         self.is_input = bool(self.paths or source)
         """Whether empty series are left out and labels tidied. An estimator's `X` stays whole."""
+        self.needs_groups = True
+        """Whether they are worth a question or, for batches, reading the input twice."""
         self._raws, self._source = raws, source
         self._summary = Summary()
         self._spellings = Spellings(options.label_case)
@@ -95,11 +98,23 @@ class Reading:
 
     def batches(self) -> Iterator[Collection]:
         """Whole series, in order, about a million points at a time."""
-        has_groups = None
-        for batch in self._batches():
-            # Their features go into one table, whose columns the first batch sets.
-            has_groups = batch.group is not None if has_groups is None else has_groups
-            yield _with_group(batch) if has_groups else replace(batch, group=None)
+        batches = self._batches()
+        first = next(batches)
+        if self.needs_groups and first.candidates and self._guesses_groups(first):
+            # A batch may hold one person, or one class. So a first pass shows all of them.
+            outlines = [*map(_without_points, chain([first], batches))]
+            whole = self._grouped(self._joined(outlines))
+            notes, done = self._summary.notes, 0
+            for batch in self._batches() if outlines[1:] else [first]:
+                group = None if whole.group is None else whole.group[done : done + len(batch)]
+                done += len(batch)
+                yield replace(batch, group=group, candidates=None)
+            self._summary.notes = notes
+            return
+        # Their features go into one table, whose columns the first batch sets.
+        for batch in chain([first], batches):
+            group = _with_group(batch).group if first.group is not None else None
+            yield replace(batch, group=group, candidates=None)
 
     def _batches(self) -> Iterator[Collection]:
         held: list[Collection] = []
@@ -136,15 +151,19 @@ class Reading:
         """What was understood, of the series drawn so far."""
         return self._summary.line(self._source, bool(self.options.window))
 
+    def _guesses_groups(self, series: Collection) -> bool:
+        return series.labels is not None and not (self.options.group_column or self.options.pinned)
+
     def _grouped(self, series: Collection) -> Collection:
-        """Names tell groups only beside all the others, so batches have none of these."""
-        options = self.options
-        if not self.is_input or options.group_column or options.pinned:
-            return series
-        found = grouped_by_name(series, options.window_label, "id_column" not in self._pinned)
-        if found.group is not series.group:
-            self._summary.notes[named_note(found)] = None
-        return found
+        if self._guesses_groups(series):
+            rule, are_paths = self.options.window_label, "id_column" not in self._pinned
+            try:
+                series, notes = grouped(series, rule, by_name=self.is_input, are_paths=are_paths)
+                self._summary.notes |= dict.fromkeys(notes)
+            except Doubt as doubt:
+                if self.needs_groups and self.is_input:
+                    raise self._error(str(doubt)) from None
+        return replace(series, candidates=None)
 
     def _checked(self) -> Iterator[Collection]:
         self._summary = Summary()
@@ -202,6 +221,10 @@ def _check_grouped(series: Collection, options: ReadOptions) -> None:
 def _with_group(series: Collection) -> Collection:
     """A file that lacks the groups' column leaves its series alone, and the others grouped."""
     return replace(series, group=np.full(len(series), None)) if series.group is None else series
+
+
+def _without_points(series: Collection) -> Collection:
+    return replace(series, data=np.empty((0, 0)), times=None, stamps=None)
 
 
 def _differ(times: Iterable[np.ndarray]) -> bool:

@@ -189,3 +189,11 @@ def test_a_table_of_features_has_the_groups_of_its_names(netf, series):
     netf("features people.csv --out features.csv")
     assert "4 groups" in netf("compare features.csv --no-report")
     assert "groups" not in netf("compare features.csv --no-report --group-column none --out each")
+
+
+def test_only_commands_that_use_groups_ask_about_them(netf):
+    table = recordings(np.arange(16) // 8, 60)
+    table.assign(patient=table.id // 2, user=table.id % 2).to_csv("a.csv", index=False)
+    for command in ("classify", "compare", "features"):
+        assert "--group-column patient or" in netf.refusal(f"{command} a.csv")
+    netf("sample a.csv")

@@ -1,5 +1,6 @@
 """Several files as one input: a TRAIN and TEST pair, the parts of one table, or separate series."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import cache
@@ -14,6 +15,7 @@ from netf_cli.errors import InputError, option
 from netf_cli.io.formats import FORMATS, Content, naming, read_file, series_in
 from netf_cli.io.formats.file import File, check_sizes, read_within_limits, zip_members
 from netf_cli.io.formats.partitions import stacked, with_keys
+from netf_cli.io.groups import SPLITS, Clue
 from netf_cli.io.options import ReadOptions
 from netf_cli.io.raw import Raw, Table
 from netf_cli.io.table import columns
@@ -147,8 +149,7 @@ def _each_apart(
         is_open = not options.date_order and len(_date_orders(content)) > 1 and len(shared()) == 1
         own = replace(options, date_order=min(shared())) if is_open else options
         if isinstance(content, Table):
-            folders = () if options.label_column == columns.NONE else file.folders
-            content = replace(content, is_one_of_many=True, folders=folders)
+            content = replace(content, is_one_of_many=True)
         yield from ((file, raw) for raw in series_in(content, file, own))
 
 
@@ -178,8 +179,6 @@ def _train_and_test(files: list[File], options: ReadOptions) -> Iterator[Raw]:
 def _by_class(files: list[File], options: ReadOptions) -> Iterator[Raw]:
     """A folder for each class, which may lie in `train` and `test`, and hold one for each group."""
     is_split = {file.folders[0].lower() for file in files} == _SPLITS
-    nested = {file.folders[is_split:][:2] for file in files if file.folders[is_split + 1 :]}
-    has_groups = not options.group_column and len(nested) > len({label for label, _ in nested})
     contents = ((file, read_file(file, options)) for file in files)
     for file, raw in _each_apart(files, contents, options):
         if raw.layout == LAYOUTS["columns"] and not options.layout:
@@ -189,7 +188,7 @@ def _by_class(files: list[File], options: ReadOptions) -> Iterator[Raw]:
             )
         path = "/".join((*file.folders, file.name.stem))
         series, notes = _named(replace(raw, has_ids=False), path).series, raw.notes
-        label, group, *_ = (*file.folders[is_split:], "", "")
+        label, *within = file.folders[is_split:] or ("",)
         if is_split:
             series = replace(series, is_test=np.full(len(series), _is_test(file)))
         pinned = dict(raw.pinned)
@@ -197,9 +196,9 @@ def _by_class(files: list[File], options: ReadOptions) -> Iterator[Raw]:
             if not options.label_column and (unused := pinned.pop("label_column", None)):
                 notes += (f"the folders are the labels, not {option('label_column', unused)}",)
             series = replace(series, labels=np.full(len(series), label, object), point_labels=None)
-        if has_groups and series.group is None:
-            series = replace(series, group=np.full(len(series), group, object))
-            notes += ("the folders within the classes are groups",)
+        for folder in [one for one in within if not re.fullmatch(SPLITS, one.lower())][:1]:
+            offered = {(Clue.FOLDER, "folders"): np.full(len(series), folder, object)}
+            series = replace(series, candidates=(series.candidates or {}) | offered)
         yield replace(raw, series=series, notes=notes, pinned=pinned)
 
 

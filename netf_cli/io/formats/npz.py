@@ -15,6 +15,7 @@ from netf_cli.errors import InputError, option
 from netf_cli.io.formats import npy
 from netf_cli.io.formats.arrays import array_series
 from netf_cli.io.formats.file import File, check_sizes, zip_members
+from netf_cli.io.groups import Clue, clue_in
 from netf_cli.io.options import ReadOptions
 from netf_cli.io.raw import Raw, Table, left_out_note
 from netf_cli.io.table import cells, columns
@@ -24,7 +25,7 @@ Arrays = dict[str, NDArray[Any]]
 
 _IDS = (*columns.IDS, "ids", "names")
 _LABELS = (*columns.LABELS, "y", "target", "targets", "arr_1")
-_GROUPS = ("group", "groups", "subjects")
+_GROUPS = ("group", "groups")
 _TIMES = (*columns.TIMES, "times", "dates", "timestamps")
 _SPLIT = re.compile(r"_?(train|test)_?", re.IGNORECASE)
 
@@ -88,9 +89,8 @@ def _series(arrays: Arrays, options: ReadOptions) -> Raw:
     ids, times = chosen(options.id_column, _IDS), chosen(options.time_column, _TIMES)
     label = options.label_column
     labels = [] if label == columns.NONE else chosen([label] if label else None, _LABELS)
-    group, subjects = options.group_column, map(columns.key, filter(columns.is_subject, names))
-    known = (*_GROUPS, *subjects)
-    groups = [] if group == columns.NONE else chosen([group] if group else None, known)
+    group = options.group_column
+    groups = chosen([group], ()) if group and group != columns.NONE else []
     block = _block([arrays[name] for name in values])
     by_time = [len(arrays[name]) for name in times] == [len(block)] != [block.shape[-1]]
     layout = None if options.pinned and options.layout == "long" else options.layout
@@ -115,12 +115,19 @@ def _series(arrays: Arrays, options: ReadOptions) -> Raw:
         series = replace(series, labels=cells.names(column(labels, len(series), "series")))
     if groups:
         series = replace(series, group=cells.names(column(groups, len(series), "series")))
+    offered = {
+        (clue, name): cells.names(column([name], len(series), "series"))
+        for name in names
+        if labels and not group and name in lists - {*labels} and len(arrays[name]) == len(series)
+        if (clue := Clue.STATED if columns.key(name) in _GROUPS else clue_in(name.rstrip("sS")))
+    }
+    series = replace(series, candidates=offered or None)
     if times:
         stamps, unread = read_times(column(times, series.lengths[0], "points"), options.date_order)
         if unread.any():
             raise InputError(f"entry {unread.argmax()} of {times[0]!r} is not a time")
         series = replace(series, stamps=np.tile(stamps, len(series)))
-    used = (*values, *ids, *labels, *groups, *times)
+    used = (*values, *ids, *labels, *groups, *times, *(name for _, name in offered))
     notes = left_out_note([name for name in names if name not in used])
     return replace(raw, series=series, has_ids=bool(ids), notes=notes)
 

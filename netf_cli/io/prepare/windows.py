@@ -165,6 +165,7 @@ def cut(
         times=None if times is None or np.array_equal(times, positions) else times,
         stamps=None if series.stamps is None else series.stamps[points],
         point_labels=None,
+        candidates={key: one[owners] for key, one in (series.candidates or {}).items()},
         windows=Windows(series.ids[owners], start, end, first - origins, stop - origins),
         **fields,
     )

@@ -58,7 +58,11 @@ COUNTERS = _words(
 NONE = "none"
 """As --label-column: the series have no labels."""
 
-_SUBJECTS = _words("subject participant patient person user animal machine")
+_SUBJECTS = _words("subject participant patient person volunteer user animal machine")
+_REPEATS = _words(
+    "trial take rep repeat repetition replicate run session visit scan segment epoch beat cycle"
+    " window n index"
+)
 NUMBERED_SUBJECTS = tuple(
     rf"(?i)(?:^|[\W_])(?P<subject>(?:{words})[-_ ]?\d+)"
     for words in ("|".join((*_SUBJECTS, "subj", "sub")), "p", "s")
@@ -109,6 +113,11 @@ def may_be_id(name: str) -> bool:
 def is_subject(name: str) -> bool:
     """Whether a column tells who or what was measured, as `Patient` or `subject_id` does."""
     return _NUMBER_OF.sub("", key(name)) in _SUBJECTS
+
+
+def is_repeat(name: str) -> bool:
+    """Whether a column counts or dates the takes of something, as `trial` and `day` do."""
+    return _NUMBER_OF.sub("", key(name)) in (*_REPEATS, *CLOCKS)
 
 
 def is_numbered_subject(name: str) -> bool:

@@ -1,14 +1,14 @@
 """The columns that tell series apart, although their names do not say so."""
 
-import re
 from itertools import chain, combinations
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from netf_cli.errors import InputError, option
+from netf_cli.io.groups import Clue, clue_in
 from netf_cli.io.raw import distinct_rows
-from netf_cli.io.table import cells, columns
+from netf_cli.io.table import columns
 from netf_cli.io.table.plan import UNCHOSEN, Plan
 from netf_cli.io.table.roles import codes
 from netf_cli.io.table.sample import Sample
@@ -114,68 +114,32 @@ def find_replicates(sample: Sample, plan: Plan) -> None:
         return
     plan.identify(plan.ids or found[:1])
     plan.replicates = not sample.are_distinct(*plan.ids)
-    is_id = plan.replicates or is_named(found[0]) or sample.keys[found[0]] in columns.IDS
-    if is_id and not sample.options.group_column and found[0] != plan.label:
+    known = [one for one in found if is_named(one) or sample.keys[one] in columns.IDS]
+    known += found[:1] * plan.replicates
+    takes = [one for one in found if columns.is_repeat(sample.names[one])]
+    rivals = {*known} - {*takes} if len(takes) < len(found) else {found[0]} & {*known}
+    plan.candidates = dict.fromkeys(rivals, Clue.REPLICATE)
+    if found[0] in known and not sample.options.group_column and plan.label is None:
         plan.group = found[0]
 
 
-def find_subjects(sample: Sample, plan: Plan) -> None:
-    """Group the labelled series of one person, whom a model could otherwise know again.
-
-    The person is a column that is named so, or else a part of the id that gives the label away.
-    """
-    options, label, table = sample.options, plan.label, sample.table
-    if plan.group is not None or options.group_column or options.pinned:
+def find_candidates(sample: Sample, plan: Plan) -> None:
+    """The columns that may tell whom a labelled series comes from. `io.groups` chooses."""
+    options, is_one_of_many = sample.options, sample.table.is_one_of_many
+    if options.group_column or (plan.label is None and not is_one_of_many):
+        plan.candidates = {}
         return
-    if table.is_one_of_many and (table.folders or label is not None):
-        plan.group = _subject_of_file(sample, plan)
-    if label is None or plan.group is not None or plan.layout in ("columns", "channels"):
-        return
-    parts = plan.ids if plan.ids[1:] else []
-    named = [one for one in (*plan.aside, *parts) if columns.is_subject(sample.names[one])]
-    for one in dict.fromkeys([*named, *parts]):
-        if one != label and [one] != plan.ids and _groups(sample, plan, one, label, one in named):
-            plan.group = one
-            return
-
-
-def _subject_of_file(sample: Sample, plan: Plan) -> int | None:
-    """One file cannot show whether series share a person, so the column's name must do."""
-    is_each_row = plan.layout in ("rows", "lists")
-    # Subject 0 has been kept as a value, as an idle meter's 0 would be.
-    zeros = [one for one in codes(sample, plan) if not sample.varies(one)]
-    # A folder that names the person makes that the class, unless the file has labels.
-    classes = sample.table.folders if plan.label is None else ()
-    for one in (*plan.aside, *plan.ids, *zeros):
-        if one == plan.label or not columns.is_subject(sample.names[one]):
-            continue
-        n_series = len(sample.table.distinct(plan.ids)) if plan.ids else 1
-        if is_each_row or len(sample.table.distinct([*{one, *plan.ids}])) == n_series:
-            plan.set_aside([one])
-            name = str(sample.head[one][0])
-            return None if any(_is_same_person(name, folder) for folder in classes) else one
-    return None
-
-
-def _is_same_person(name: str, folder: str) -> bool:
-    """The folder `S03` may hold subject `3`."""
-    numbers = [re.findall(r"[1-9]\d*", one)[:1] for one in (name, folder)]
-    return name == folder or (columns.is_numbered_subject(folder) and numbers[0] == numbers[1])
-
-
-def _groups(sample: Sample, plan: Plan, column: int, label: int, is_named: bool) -> bool:
-    rows = sample.table.distinct(used := list(dict.fromkeys([column, label, *plan.ids])))
-    rows = rows.filter(~cells.is_blank(rows[0], [""]) & ~cells.is_blank(rows[1], [""]))
-
-    def count(*chosen: int) -> int:
-        return len(distinct_rows(rows.select([used.index(one) for one in chosen])))
-
-    n_series, n_groups = count(*plan.ids) if plan.ids else sample.table.n_rows, count(column)
-    is_steady = not plan.ids or count(column, *plan.ids) == n_series
-    # With as many values as there are classes, it may be only another name for them.
-    is_finer = n_groups > count(label) or sample.has_fractions(label)
-    gives_label_away = is_finer and n_groups == count(column, label)
-    return is_steady and 1 < n_groups < n_series and (is_named or gives_label_away)
+    if is_one_of_many and not options.value_columns:
+        # Subject 0 has been kept as a value, as an idle meter's 0 would be.
+        named = [one for one in codes(sample, plan) if columns.is_subject(sample.names[one])]
+        plan.set_aside([one for one in named if not sample.varies(one)])
+    known = dict.fromkeys(plan.ids if plan.ids[1:] else (), Clue.ID_PART) | plan.candidates
+    plan.candidates = {
+        one: clue
+        for one in sorted({*plan.aside, *plan.ids} - {plan.label, *plan.values})
+        if (clue := clue_in(sample.names[one], known.get(one)))
+        and sample.holds[one] not in ("lists", "other")
+    }
 
 
 def possible_ids(sample: Sample, plan: Plan) -> list[int]:

@@ -10,7 +10,13 @@ import pyarrow.compute as pc
 
 from netf_cli.errors import InputError, option
 from netf_cli.io.table import cells, columns, roles
-from netf_cli.io.table.ids import find_ids, find_kind, find_replicates, find_subjects, possible_ids
+from netf_cli.io.table.ids import (
+    find_candidates,
+    find_ids,
+    find_kind,
+    find_replicates,
+    possible_ids,
+)
 from netf_cli.io.table.plan import ATTRIBUTE, COUNTER, UNCHOSEN, Plan
 from netf_cli.io.table.sample import Sample
 from netf_cli.io.table.times import WHOLE
@@ -38,7 +44,7 @@ def understand(sample: Sample, *, in_split: bool = False) -> Plan:
     layout = options.layout or table.layout
     plan = roles.assigned(sample, has_time=layout != "rows")
     if _as_lists(sample, plan):
-        find_subjects(sample, plan)
+        find_candidates(sample, plan)
         return plan
     is_bare = not (plan.ids or plan.time or options.label_column or table.layout or table.declared)
     if in_split and is_bare and plan.label is None and layout in (None, "rows") and plan.values[2:]:
@@ -56,7 +62,7 @@ def understand(sample: Sample, *, in_split: bool = False) -> Plan:
     if plan.layout == "long" and not plan.ids:
         plan.layout = "channels"
     (_as_rows if plan.layout == "rows" else _as_points)(sample, plan)
-    find_subjects(sample, plan)
+    find_candidates(sample, plan)
     return plan
 
 

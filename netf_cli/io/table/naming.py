@@ -4,6 +4,7 @@ from functools import reduce
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
@@ -68,7 +69,8 @@ def per_series(
         """The rows at which a series or a new name starts; those names; and the changes alone."""
         starts = np.union1d(run_starts(chunk[position]), offsets[:-1])
         column = at_rows(chunk[position], starts)
-        found = cells.names(_as_names(column) if position == plan.group else column)
+        is_group = position == plan.group or position in plan.candidates
+        found = cells.names(_as_names(column) if is_group else column)
         changes = starts[1:][found[1:] != found[:-1]]
         return starts, found, np.setdiff1d(changes, offsets, assume_unique=True)
 
@@ -80,7 +82,21 @@ def per_series(
             faults.setdefault(index, cause)
         return found[np.searchsorted(starts, offsets[:-1])]
 
-    fields = {}
+    def where_steady(position: int) -> NDArray[Any]:
+        """None for a series that has no name in this column, or several."""
+        starts, found, _ = runs_of(position)
+        known = pd.notna(found)
+        owners, found = np.searchsorted(offsets, starts[known], "right") - 1, found[known]
+        names = np.full(len(offsets) - 1, None)
+        names[owners] = found
+        names[owners[names[owners] != found]] = None
+        return names
+
+    fields: dict[str, Any] = {}
+    if plan.candidates:
+        fields["candidates"] = {
+            (clue, sample.handle(one)): where_steady(one) for one, clue in plan.candidates.items()
+        }
     if plan.label is not None:
         chunk[plan.label] = cells.unmarked_labels(chunk[plan.label], sample.options)
         is_target = sample.keys[plan.label] in TARGETS and not sample.options.label_column

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
+from netf_cli.io.groups import Clue
 from netf_cli.io.table.sample import Sample
 from netf_cli.io.table.times import WHOLE, Parts
 from netf_cli.io.time.dates import evident_order
@@ -27,6 +28,8 @@ class Plan:
     label: int | None = None
     group: int | None = None
     """The label and the group may also be among the ids."""
+    candidates: dict[int, Clue] = field(default_factory=dict)
+    """The columns that may be the group, where no option names one."""
     frequency: int | None = None
     kind: int | None = None
     """In a long table with one column of values, the channel that each row belongs to."""
@@ -45,7 +48,7 @@ class Plan:
 
     @property
     def used(self) -> list[int]:
-        single = [self.label, self.group, self.frequency, self.kind]
+        single = [self.label, self.group, self.frequency, self.kind, *self.candidates]
         given = (one for one in single if one is not None)
         return sorted({*self.values, *self.ids, *self.time.values(), *given})
 
@@ -67,6 +70,7 @@ def described(sample: Sample, plan: Plan) -> tuple[tuple[str, str], ...]:
     for part, column in plan.time.items():
         given.append((column, "time" if part == WHOLE else f"part of the time ({part})"))
     given += [(plan.label, "label"), (plan.group, "group"), (plan.frequency, "frequency")]
+    given += [(one, "perhaps the group") for one in plan.candidates if one not in plan.ids]
     given += [(plan.kind, "names the channel"), *((one, value) for one in plan.values)]
     words: dict[int | None, str] = {}
     for one, role in given:

@@ -79,7 +79,8 @@ def _by_series(table: Table, plan: Plan) -> Iterator[tuple[Chunk, Ints]]:
             chunk[_ID] = joined_ids([chunk[one] for one in plan.ids])
             yield pa.table([chunk[one] for one in wanted], [str(one) for one in wanted])
 
-    wanted = [_ID, *(one for one in used if one not in plan.ids or one in (plan.label, plan.group))]
+    beside = (plan.label, plan.group, *plan.candidates)
+    wanted = [_ID, *(one for one in used if one not in plan.ids or one in beside)]
     for rows, offsets in whole_series(replace(table, chunks=chunks), wanted, _ID):
         yield _chunk(rows, wanted), offsets
 
@@ -159,6 +160,7 @@ def _columns(sample: Sample, plan: Plan) -> Iterator[Raw]:
         fields["stamps"] = _times(chunk, whole, sample, plan, faults)
         if faults:
             raise InputError(faults[0])
+    offered = fields.pop("candidates", {})
     per_batch = max(1, BATCH_POINTS // table.n_rows) if table.streams else len(plan.values)
     for first in range(0, len(plan.values), per_batch):
         chosen = plan.values[first : first + per_batch]
@@ -169,6 +171,7 @@ def _columns(sample: Sample, plan: Plan) -> Iterator[Raw]:
         ids = cells.names(pa.array([names[one] or str(one + 1) for one in chosen]))
         series = equal_lengths(
             data,
+            candidates={key: np.tile(one, len(chosen)) for key, one in offered.items()},
             ids=ids if table.has_header else np.arange(first, first + len(chosen)),
             **{key: np.tile(one, len(chosen)) for key, one in fields.items() if one is not None},
         )

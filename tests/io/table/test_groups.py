@@ -38,6 +38,7 @@ def rows(**columns):
 )
 def test_a_table_s_people_are_groups(read, text):
     assert read(text).groups().tolist() == PERSON.tolist()
+    assert read(text, window=10).groups().tolist() == PERSON.repeat(2).tolist()
     assert read(text, group_column="none").groups() is None
 
 
@@ -167,3 +168,118 @@ def test_the_summary_names_the_ids_that_were_chosen(tmp_path):
     (path := tmp_path / "a.csv").write_text(long(cow=FIRST_NAMES, trial=TAKE))
     (opened := reading.open_input(path)).collection()
     assert opened.summary().endswith("; ids from 'cow', 'trial'")
+
+
+def archive(**arrays):
+    np.savez(file := io.BytesIO(), X=VALUES, **arrays)
+    return file.getvalue()
+
+
+def in_every_form(read, order, label, **columns):
+    columns = dict([*columns.items()][::order])
+    yield lambda: read(long(id=range(12), **columns, label=label))
+    yield lambda: read(rows(id=range(12), **columns, label=label))
+    yield lambda: read(rows(**columns, label=label))
+    yield lambda: read(archive(**columns, y=label), "a.npz")
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize(
+    "other",
+    [{"machine": TAKE % 2}, {"machine": PERSON % 2}, {"animal": np.arange(12) * 2 // 3}],
+    ids=["a machine across", "a machine around", "finer"],
+)
+def test_the_order_of_the_columns_does_not_choose_the_group(read, order, other):
+    for series in in_every_form(read, order, ILL, patient=WHO, **other):
+        assert are_people(series())
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_people_who_cross_are_asked_about(read, order):
+    for series in in_every_form(read, order, ILL, patient=WHO, user=TAKE % 2):
+        with pytest.raises(InputError, match=r'group_column="patient" or group_column="user"'):
+            series()
+
+
+def test_what_people_were_shown_is_not_taken_for_them(read):
+    person, shown = np.divmod(np.arange(12), 4)
+    who, rest = (
+        FIRST_NAMES[::3][person],
+        {"stimulus": [f"s{n}" for n in shown], "label": shown // 2},
+    )
+    assert read(long(volunteer=who, **rest)).groups().tolist() == person.tolist()
+    with pytest.raises(InputError, match='"listener" or group_column="stimulus"'):
+        read(long(listener=who, **rest))
+
+
+def test_a_person_in_the_names_goes_before_a_machine_that_cuts_across(read):
+    assert are_people(read(long(id=names("{who}_{take}"), machine=TAKE % 2, label=ILL)))
+    around = read(long(id=names("{who}_{take}"), machine=PERSON % 2, label=ILL))
+    assert around.groups().tolist() == (PERSON % 2).tolist()
+
+
+def test_rows_of_one_recording_are_a_group_whatever_their_labels(read):
+    for ids in ({"recording": WHO, "beat": TAKE}, {"beat": TAKE, "recording": WHO}):
+        assert are_people(read(rows(**ids, label=TAKE % 2), id_column=tuple(ids)))
+
+
+@pytest.mark.parametrize(
+    "folders",
+    [
+        ["normal/all", "normal/all", "fault/inner", "fault/outer"],
+        ["normal", "normal", "fault/inner", "fault/outer"],
+        ["normal/train", "normal/test", "fault/train", "fault/test"],
+    ],
+)
+def test_kinds_and_splits_within_a_class_are_no_groups(tmp_path, folders):
+    paths = [f"{folders[person]}/{number}" for number, person in enumerate(PERSON)]
+    assert netf.read(saved(tmp_path, paths)).groups() is None
+
+
+@pytest.mark.parametrize(("name", "label"), [("subject", PERSON), ("machine", FIRST_NAMES)])
+def test_a_column_that_is_the_class_is_no_group(read, name, label):
+    for series in in_every_form(read, 1, label, **{name: WHO}):
+        assert series().groups() is None
+
+
+def test_a_class_of_one_person_is_learned_and_the_other_people_stay_whole(read):
+    text = long(id=range(12), patient=WHO, label=np.where(PERSON, "well", "ill"))
+    assert read(text, window_label="commonest").groups().tolist() == [0, 1, 2, *(PERSON[3:] + 2)]
+
+
+@pytest.mark.parametrize(
+    "arrays", [{"y": ILL, "subjects": [*"abc"]}, {"user": ["a"]}, {"user": WHO}]
+)
+def test_an_array_is_no_group_without_labels_or_a_value_for_each_series(read, arrays):
+    assert read(archive(**arrays), "a.npz").groups() is None
+
+
+@pytest.mark.parametrize("target", [PERSON * 5 + 5, PERSON * 5 + 5.5])
+def test_whole_targets_are_grouped_as_fractions_are(read, target):
+    text = long(sample=WHO, trial=TAKE, label=target)
+    assert are_people(read(text))
+    assert are_people(read(text, window_label="mean"))
+    assert read(text, window_label="commonest").groups() is None
+
+
+def test_a_column_that_changes_along_the_series_is_no_group(read):
+    table = pd.read_csv(io.StringIO(long(id=range(12), label=ILL)))
+    assert read(table.assign(user=["a", "b"] * 120).to_csv(index=False)).groups() is None
+
+
+@pytest.mark.parametrize(("label", "expected"), [(ILL, WHO), (FIRST_NAMES, [])])
+def test_batches_have_the_groups_of_the_whole(tmp_path, small_batches, label, expected):
+    table = pd.read_csv(io.StringIO(long(id=range(12), patient=WHO, label=label)))
+    table.to_parquet(tmp_path / "a.parquet")
+    opened = reading.open_input(tmp_path / "a.parquet")
+    batches = [*opened.batches()]
+    assert len(batches) > 4
+    assert [one for batch in batches if batch.group is not None for one in batch.group] == expected
+    assert ("'patient' are a group" in opened.summary()) == bool(expected)
+
+
+def test_train_and_test_have_the_same_kind_of_group(tmp_path):
+    for name, first in (("TRAIN", 0), ("TEST", 12)):
+        text = long(id=range(first, first + 12), patient=WHO, label=ILL)
+        (tmp_path / f"a_{name}.csv").write_text(text)
+    assert netf.read(tmp_path).group.tolist() == WHO * 2

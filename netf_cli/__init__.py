@@ -18,7 +18,7 @@ _HOMES = {
     "NetF": "transform.netf",
     "OutlierDetector": "outliers.detector",
     "SeriesClusterer": "cluster.series_clusterer",
-    "adaptive_sample": "sampling",
+    "adaptive_sample": "transform.one_sample",
     "dtw": "distances.warping",
     "extract_features": "features.extract",
     "horizontal_visibility_graph": "graphs.visibility_graphs",
@@ -59,8 +59,8 @@ if TYPE_CHECKING:
     from netf_cli.models.file import save as save
     from netf_cli.outliers.detector import OutlierDetector as OutlierDetector
     from netf_cli.regress.feature_regressor import FeatureRegressor as FeatureRegressor
-    from netf_cli.sampling import adaptive_sample as adaptive_sample
     from netf_cli.transform.netf import NetF as NetF
+    from netf_cli.transform.one_sample import adaptive_sample as adaptive_sample
     from netf_cli.transform.sampler import AdaptiveSampler as AdaptiveSampler
 else:
     __all__ = list(_HOMES)

@@ -85,12 +85,10 @@ def grouped(
     notes = [f"the {best.name} tell groups, such as {first!r} and {second!r}"]
     if best.clue in _COLUMNS:
         notes = [f"the rows of one {best.name!r} are a group"]
-    group, counts = best.values, _pairs(best.values, labels).label.value_counts()
+    counts = _pairs(best.values, labels).label.value_counts()
     if rule == "commonest" and len(lone := counts.index[counts == 1]):
-        # Held out whole, such a class would never be learned.
-        group = np.where(pd.Series(labels).isin(lone), np.array(None), group)
-        notes += [f"a class of only one group, as {str(lone[0])!r}, is tested without groups"]
-    return replace(series, group=group), tuple(notes)
+        notes += [f"the class {str(lone[0])!r} has only one group, so a test must miss it"]
+    return replace(series, group=best.values), tuple(notes)
 
 
 def _is_shared(values: NDArray[Any], recordings: NDArray[Any]) -> bool:

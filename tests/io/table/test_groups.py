@@ -242,9 +242,9 @@ def test_a_column_that_is_the_class_is_no_group(read, name, label):
         assert series().groups() is None
 
 
-def test_a_class_of_one_person_is_learned_and_the_other_people_stay_whole(read):
+def test_a_class_of_one_person_does_not_leak(read):
     text = long(id=range(12), patient=WHO, label=np.where(PERSON, "well", "ill"))
-    assert read(text, window_label="commonest").groups().tolist() == [0, 1, 2, *(PERSON[3:] + 2)]
+    assert read(text, window_label="commonest").groups().tolist() == PERSON.tolist()
 
 
 @pytest.mark.parametrize(

@@ -65,7 +65,7 @@ def test_weights_and_exports(build):
 @pytest.mark.parametrize(
     ("y", "t", "cause"),
     [
-        ([1], None, "2 points"),
+        ([1], None, "2 or more values"),
         ([1, np.inf], None, "finite"),
         (["a", "b"], None, "numbers"),
         ([1, 2, 3], [1, 1, 2], "rise"),

@@ -9,13 +9,15 @@ from netf_cli import lanes
 from netf_cli.graphs import limits
 from netf_cli.graphs.batch import as_batch
 from netf_cli.graphs.links import Links
-from netf_cli.jit import kernel
+from netf_cli.jit import graph_kernel, kernel, signed
 from netf_cli.measures.walktrap import communities, ways
 from netf_cli.measures.walktrap.dense import dense_size
 from netf_cli.measures.walktrap.factors import series
-from netf_cli.measures.walktrap.factors.elimination import factors_size
+from netf_cli.measures.walktrap.factors.crown import new_crown
+from netf_cli.measures.walktrap.factors.elimination import eliminate, factors_size
 from netf_cli.measures.walktrap.factors.laying import trails_size
-from netf_cli.measures.walktrap.factors.sweep import sweep_size
+from netf_cli.measures.walktrap.factors.sweep import new_sweep, sweep_size, with_crown
+from netf_cli.measures.walktrap.merge import best_cut
 from netf_cli.measures.walktrap.table import table_size
 from netf_cli.parallel import scratch
 from tests.graphs.naive import SHAPES
@@ -29,6 +31,8 @@ WAYS = [
     "sweeps",
     "trails",
     "sweeps, then trails",
+    "crown",
+    "crown by degree",
     "sweeps by degree",
     "trails by degree",
 ]
@@ -45,6 +49,15 @@ def plan(batch, in_time=True):
     return (ways.plan_by_cuts if in_time else ways.plan_by_least_degree)(batch, 0, 1 << 40)
 
 
+@graph_kernel
+def _crowned(batch, tree, fronts, factors, rest, spare):
+    chain, weights, squares = ways._start(batch, signed(0))
+    eliminate(chain, tree, fronts, factors, rest)
+    sweep = new_sweep(chain, tree, fronts, factors, rest, squares)
+    crown = new_crown(tree, fronts, factors, sweep.inverse, spare)
+    return best_cut(weights, squares, with_crown(sweep, crown))
+
+
 def cut(batch, way):
     """The count, the modularity and the merges. The memory comes full of NaN."""
     if way == "walks":
@@ -55,6 +68,9 @@ def cut(batch, way):
         rows, memory = np.zeros((1, 2)), np.full(table_size(len(batch.links.start) - 1), np.nan)
         return ways.by_table(batch, np.array([0]), rows, memory)
     tree, fronts = plan(batch, "degree" not in way)
+    if "crown" in way:
+        sizes = factors_size(fronts), sweep_size(fronts), 8 * (tree.n_marks // 3)
+        return _crowned(batch, tree, fronts, *(np.full(size, np.nan) for size in sizes))
     size = sweep_size(fronts) + (way != "sweeps") * trails_size(fronts.n_desks, tree.n_marks)
     memory = np.full(factors_size(fronts) + size, np.nan)
     return ways.by_factors(batch, 0, tree, fronts, "sweeps" in way, memory)
@@ -98,7 +114,7 @@ def test_trails_take_over_from_sweeps_that_have_become_dear(shape):
     tree, fronts = plan(graph.as_batch())
     for_sweeps = factors_size(fronts) + sweep_size(fronts)
     expected = np.take(igraph_measures(graph.to_igraph()), [2, 4])
-    for share in (0.2, 1):
+    for share in (0.02, 0.2, 1):  # With the least, a crown comes between.
         memory = np.full(
             for_sweeps + int(share * trails_size(fronts.n_desks, tree.n_marks)), np.inf
         )

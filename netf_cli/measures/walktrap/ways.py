@@ -8,6 +8,7 @@ from netf_cli.graphs.links import Links, Nodes, both_ways
 from netf_cli.jit import graph_kernel, inline, signed
 from netf_cli.measures.walktrap.chain import Chain, Weights, apart, new_chain
 from netf_cli.measures.walktrap.dense import dense_table
+from netf_cli.measures.walktrap.factors.crown import new_crown
 from netf_cli.measures.walktrap.factors.elimination import eliminate, factors_size
 from netf_cli.measures.walktrap.factors.fronts import Fronts, new_fronts
 from netf_cli.measures.walktrap.factors.laying import (
@@ -18,7 +19,7 @@ from netf_cli.measures.walktrap.factors.laying import (
 )
 from netf_cli.measures.walktrap.factors.order import Tree, by_cuts, by_least_degree, new_tree
 from netf_cli.measures.walktrap.factors.runs import new_runs
-from netf_cli.measures.walktrap.factors.sweep import members, new_sweep
+from netf_cli.measures.walktrap.factors.sweep import members, new_sweep, with_crown
 from netf_cli.measures.walktrap.merge import Cut, best_cut, best_so_far, merge_until, new_merging
 from netf_cli.measures.walktrap.table import Table, new_table
 from netf_cli.measures.walktrap.walk import fill_squares, links_per_walk, new_walk
@@ -76,7 +77,10 @@ def _plan(batch: Batch, index: int, order: Nodes, most_entries: int) -> tuple[Tr
 def by_factors(
     batch: Batch, index: int, tree: Tree, fronts: Fronts, sweep_first: bool, memory: Floats
 ) -> Cut:
-    """By trails; or by sweeps, until trails are cheaper and fit in what is left of `memory`."""
+    """By trails; or by sweeps, until trails are cheaper and fit in what is left of `memory`.
+
+    If they are long in fitting, a crown has that memory meanwhile.
+    """
     chain, weights, squares = _start(batch, index)
     factors, rest = memory[: factors_size(fronts)], memory[factors_size(fronts) :]
     eliminate(chain, tree, fronts, factors, rest)
@@ -88,12 +92,18 @@ def by_factors(
     while merge_until(merging, sweep, n_left - _stage(n_left)):
         per_merge, n_left = sweep.n_products[0] / _stage(n_left), n_left - _stage(n_left)
         sweep.n_products[0] = 0
-        if per_merge * n_left > products_to_lay(tree, fronts, n_left):
-            runs = new_runs(tree, *members(sweep))
-            if trails_size(fronts.n_desks, runs.n_marks) <= len(rest):
-                trails = new_trails(tree, fronts, factors, runs, rest, squares[:0])
-                merge_until(merging, trails, signed(1))
-                break
+        to_lay = products_to_lay(tree, fronts, n_left)
+        if per_merge * n_left < to_lay:
+            continue
+        runs = new_runs(tree, *members(sweep))
+        share_that_fits = len(rest) / trails_size(fronts.n_desks, runs.n_marks)
+        if share_that_fits >= 1:
+            trails = new_trails(tree, fronts, factors, runs, rest, squares[:0])
+            merge_until(merging, trails, signed(1))
+            break
+        if per_merge * n_left * (1 - share_that_fits) > to_lay and not len(sweep.crown.anchor):
+            spare = rest[len(sweep.inverse) :]
+            sweep = with_crown(sweep, new_crown(tree, fronts, factors, sweep.inverse, spare))
     return best_so_far(merging)
 
 

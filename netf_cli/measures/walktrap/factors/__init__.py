@@ -4,5 +4,5 @@ The dot products of the nodes' vectors are the entries of S⁸, which is the ter
 of 1 - zS. Gaussian elimination works on that matrix as on any other, with power `series` in z for
 numbers, and a good `order` of the nodes keeps it about as sparse as the graph. `fronts` finds where
 the factors have entries, and `elimination` computes them. Distances come from a `sweep` for each,
-or from `trails` that are kept.
+or from `trails` that are kept. While those are too large, a `crown` shortens the sweeps.
 """

@@ -2,7 +2,8 @@
 
 With x positive at the members of one and negative at those of the other, the squared distance is
 xᵀ S⁸ x. Each node in turn adds its own part of that, and sends its amount on to its front. Once all
-that is left lies in one column, whose nodes are all linked, the inverse gives the rest.
+that is left lies in one column, whose nodes are all linked, the inverse gives the rest. A
+`crown`, if there is one, gives it sooner.
 
 A subtree that lies in one community always sends the same. Its root is *whole* from then on: it
 stands for the subtree in the community's list, and gets the factors of one node with that effect.
@@ -19,6 +20,13 @@ from netf_cli.graphs.links import Nodes
 from netf_cli.jit import allocating, inline, routine, signed, unsigned
 from netf_cli.lanes import WIDTH, load, mirrored, splat, store
 from netf_cli.measures.walktrap.chain import Chain, apart
+from netf_cli.measures.walktrap.factors.crown import (
+    Crown,
+    among_parked,
+    lowest_anchor,
+    no_crown,
+    park,
+)
 from netf_cli.measures.walktrap.factors.elimination import factors_size, invert, room_to_work
 from netf_cli.measures.walktrap.factors.fronts import Fronts, Rising
 from netf_cli.measures.walktrap.factors.order import Tree
@@ -60,6 +68,7 @@ class Sweep(NamedTuple):
     """Scratch: some entries of one column."""
     n_products: Ints
     """One number: the products of series that the sweeps have taken."""
+    crown: Crown
 
 
 def sweep_size(fronts: Fronts) -> int:
@@ -92,6 +101,7 @@ def new_sweep(
         np.zeros(fronts.n_desks, np.uint32),
         np.empty(fronts.n_desks, np.uint32),
         np.zeros(1, np.int64),
+        no_crown(memory),
     )
     invert(fronts, factors, sweep.inverse, memory[size:])
     _fill_squares(sweep, fronts.rising, squares)
@@ -119,20 +129,33 @@ def separation(
 ) -> float:
     nodes, listed = sweep.nodes, sweep.listed
     n_listed = _list_both(sweep, one, other_size, other, -size)
-    place, n_passed, square = listed[0], 0, splat(0.0)
-    while True:
+    end = len(nodes) - 1
+    anchor = lowest_anchor(sweep.crown, listed[:n_listed], end)
+    place, n_passed, n_parked, square = listed[0], 0, 0, splat(0.0)
+    while place != end:
         node = nodes[place]
         n_passed += place == listed[unsigned(n_passed)]
         following = listed[unsigned(n_passed)]
         is_below_all = (node.first <= listed[0]) & (nodes[following].first <= place)
-        if is_below_all and not node.whole and _n_in_front(sweep, node) == n_listed - n_passed:
+        if anchor <= place and node.first <= anchor and not node.whole:
+            low, own = _take(sweep, node, node.share, sweep.inverse)
+            n_parked, square = park(sweep.crown, n_parked, place, low), square + own
+        elif is_below_all and not node.whole and _n_in_front(sweep, node) == n_listed - n_passed:
+            square += _rest(sweep, node)
             break
-        square += _send(sweep, node, node.share)
+        else:
+            square += _send(sweep, node, node.share)
         place = min(node.parent, following)
-    square += _rest(sweep, nodes[place])
     for place in listed[:n_listed]:
         nodes[place].share = 0.0
-    return max(lanes.total(square), 0.0)
+    sweep.n_products[0] += n_parked * n_parked // 2
+    between = among_parked(sweep.crown, signed(n_parked)) if n_parked else 0.0
+    return max(lanes.total(square) + between, 0.0)
+
+
+@allocating
+def with_crown(sweep: Sweep, crown: Crown) -> Sweep:
+    return Sweep(*sweep[:-1], crown)
 
 
 @inline

@@ -1,6 +1,7 @@
 """Time netf beside its peers: `python -m benchmarks [--only TEXT] [--seed N] [--out FILE]`."""
 
 import argparse
+import compileall
 import os
 import pkgutil
 import sys
@@ -25,6 +26,8 @@ def main() -> int:
     parser.add_argument("--out", type=Path, default=Path("netf-out/benchmarks.csv"))
     options = parser.parse_args()
 
+    # pip did so for the peers. Under PYTHONDONTWRITEBYTECODE, our commands would each do it anew.
+    compileall.compile_dir(Path(__file__).parents[1] / "netf_cli", quiet=1)
     rows = []
     for module in pkgutil.iter_modules([str(Path(__file__).with_name("cases"))]):
         for case in import_module(f"benchmarks.cases.{module.name}").cases():

@@ -8,7 +8,7 @@ from netf_cli.graphs.batch import Batch, arcs_of, edges_of
 from netf_cli.graphs.links import Links, both_ways
 from netf_cli.jit import allocating, graph_kernel, signed
 from netf_cli.lanes import BITS, WIDTH
-from netf_cli.measures.paths.search import advance, gather, new_search, settle, start_search
+from netf_cli.measures.paths.search import new_search, next_level, start_search
 
 
 @graph_kernel
@@ -49,11 +49,9 @@ def _search(graph: Links, directed: bool, of_node: Ints) -> Ints:
         distance = 0
         while n_active and distance < n_nodes - 1:
             distance += 1
-            if not directed and 3 * n_active > n_nodes:
-                n_touched = gather(search, graph, zero, n_nodes, n_sources)
-            else:
-                n_touched = advance(search, graph, n_active, zero, n_nodes)
-            n_active, n_found = settle(search, n_touched)
+            n_active, n_found = next_level(
+                search, graph, directed, n_active, n_sources, zero, n_nodes
+            )
             n_pairs[distance] += n_found
             for node in search.frontier[: n_active if len(of_node) else 0]:
                 n_new = lanes.count_bits(lanes.load(search.fresh, node * WIDTH))

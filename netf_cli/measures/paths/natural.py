@@ -16,12 +16,11 @@ from netf_cli.graphs.links import Links, Nodes
 from netf_cli.jit import allocating, inline, routine, signed, unsigned
 from netf_cli.lanes import BITS, WIDTH
 from netf_cli.measures.paths.profiles import FAR, TOO_MANY, Distances, sum_across
-from netf_cli.measures.paths.search import Search, advance, gather, new_search, settle, start_search
+from netf_cli.measures.paths.search import Search, new_search, next_level, start_search
 
 _MAX_DEPTH = 128
 _NODES_PER_DEPTH = 64  # Short series get room for fewer cuts.
 _NODES_PER_GATE = 700
-_GATHER_FROM = 3  # From a frontier of a third of the piece on, gathering beats advancing.
 
 
 class _Cuts(NamedTuple):
@@ -170,11 +169,7 @@ def _pairs_within(
                 search.frontier[n_active] = gate
                 n_active += _let_in(search, gate, from_sources[:n_sources], level)
             summed += unreached
-            if _GATHER_FROM * n_active > high - low:
-                n_touched = gather(search, graph, low, high, n_sources)
-            else:
-                n_touched = advance(search, graph, n_active, low, high)
-            n_active, n_found = settle(search, n_touched)
+            n_active, n_found = next_level(search, graph, False, n_active, n_sources, low, high)
             unreached -= n_found
             level += 1
     return summed

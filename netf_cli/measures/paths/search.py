@@ -7,8 +7,10 @@ import numpy as np
 from netf_cli import lanes
 from netf_cli.collection import Ints
 from netf_cli.graphs.links import Links, Nodes
-from netf_cli.jit import allocating, routine, unsigned
+from netf_cli.jit import allocating, inline, routine, unsigned
 from netf_cli.lanes import BITS, WIDTH
+
+_GATHER_FROM = 3  # From a frontier of a third of the nodes on, gathering beats advancing.
 
 
 class Search(NamedTuple):
@@ -51,8 +53,18 @@ def start_search(search: Search, low: int, high: int, first: int) -> int:
     return n_sources
 
 
+@inline
+def next_level(
+    search: Search, graph: Links, directed: bool, n_active: int, n_sources: int, low: int, high: int
+) -> tuple[int, int]:
+    """Go one link further. Returns the frontier's size, and the pairs newly connected."""
+    if not directed and _GATHER_FROM * n_active > high - low:
+        return _settle(search, _gather(search, graph, low, high, n_sources))
+    return _settle(search, _advance(search, graph, n_active, low, high))
+
+
 @routine
-def advance(search: Search, graph: Links, n_active: int, low: int, high: int) -> int:
+def _advance(search: Search, graph: Links, n_active: int, low: int, high: int) -> int:
     """Send the frontier's sources along its links into low..high - 1. Returns the nodes touched."""
     n_touched = 0
     for position in range(n_active):
@@ -71,9 +83,9 @@ def advance(search: Search, graph: Links, n_active: int, low: int, high: int) ->
 
 
 @routine
-def gather(search: Search, graph: Links, low: int, high: int, n_sources: int) -> int:
+def _gather(search: Search, graph: Links, low: int, high: int, n_sources: int) -> int:
     """Let each node of low..high - 1 take all that its neighbours have seen, which is quicker than
-    `advance` when most are in the frontier. Returns the nodes touched."""
+    `_advance` when most are in the frontier. Returns the nodes touched."""
     n_touched = 0
     for node in range(low, high):
         search.touched[unsigned(n_touched)] = node
@@ -87,7 +99,7 @@ def gather(search: Search, graph: Links, low: int, high: int, n_sources: int) ->
 
 
 @routine
-def settle(search: Search, n_touched: int) -> tuple[int, int]:
+def _settle(search: Search, n_touched: int) -> tuple[int, int]:
     """Make the next frontier. Returns its size, and the (source, node) pairs newly connected."""
     n_active = n_found = 0
     for position in range(n_touched):

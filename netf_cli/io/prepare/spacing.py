@@ -34,8 +34,10 @@ def spacing_of(calendar: Calendar) -> set[str]:
 
 def _rough_steps(calendar: Calendar, medians: Ints, chosen: Mask) -> set[str]:
     """A clock that jitters, or whose times were rounded, still has a rate."""
-    if calendar.times is None or not chosen.any():
-        return {UNEVEN} if chosen.any() else set()
+    if not chosen.any():
+        return set()
+    if calendar.times is None:
+        return {UNEVEN}
     steps, starts = np.diff(calendar.times, append=0), calendar.series.offsets[:-1]
     is_near = np.abs(steps - 1) <= _STEADY_WITHIN
     n_near, summed = (
